@@ -1,0 +1,255 @@
+"""The one condition grammar: keys are ANDed, lists are any-of, and `all`, `any` and `not` nest."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from fnmatch import translate
+from itertools import pairwise
+from typing import Any
+
+from stillroom import spec
+from stillroom.evaluator import queries
+from stillroom.evaluator.facts import Command, Facts
+from stillroom.evaluator.patterns import patterns
+from stillroom.spec import listed
+
+MATCHERS = spec.Registry()
+Test = Callable[[Facts], object]
+Strings = str | list[str]
+
+
+class Condition:
+    def __init__(self, source: Mapping[str, Any] | None) -> None:
+        source = source or {}
+        # Matchers are declared from cheap to dear, and run in that order.
+        self._tests = [(name, matcher.function(source[name])) for name, matcher in MATCHERS.items() if name in source]
+
+    def miss(self, facts: Facts) -> str | None:
+        """The first key that does not hold."""
+        for name, test in self._tests:
+            if not test(facts):
+                return name
+        return None
+
+    def __call__(self, facts: Facts) -> bool:
+        return self.miss(facts) is None
+
+
+def globs(sources: Strings) -> Callable[[str], object]:
+    return re.compile("|".join(map(translate, listed(sources))) or "(?!)", re.IGNORECASE).match
+
+
+def within(value: float | None, limits: Mapping[str, float]) -> bool:
+    return value is not None and limits.get("min", value) <= value <= limits.get("max", value)
+
+
+def runs(command: Command, words: Sequence[str]) -> bool:
+    """`git diff` fits `git -C app diff --stat`: options may stand anywhere, and the word after one may be its value."""
+    if not words or command[0] != words[0]:
+        return False
+    wanted = [word for word in words[1:] if not word.startswith("-")]
+    for previous, argument in pairwise(command):
+        if wanted and argument == wanted[0]:
+            del wanted[0]
+        elif not argument.startswith("-") and not previous.startswith("-"):
+            break
+    options = {argument.partition("=")[0] for argument in command} | set(command)
+    return not wanted and all(word in options for word in words if word.startswith("-"))
+
+
+def _commands(sources: Strings, quantifier: Callable[[Iterable[bool]], bool]) -> Test:
+    by_program: dict[str, list[list[str]]] = {}
+    for words in filter(None, map(str.split, listed(sources))):
+        program = words[0].rpartition("/")[2]
+        by_program.setdefault(program, []).append([program, *words[1:]])
+    return lambda facts: (
+        facts.commands
+        and quantifier(any(runs(ran, words) for words in by_program.get(ran[0], ())) for ran in facts.commands)
+    )
+
+
+def _one_of(fact: str, names: Strings) -> Test:
+    wanted = listed(names)
+    return lambda facts: getattr(facts, fact) in wanted
+
+
+def _searched(fact: str, sources: Strings) -> Test:
+    wanted = patterns(sources)
+    return lambda facts: (text := getattr(facts, fact)) and any(each.search(text, facts.deadline) for each in wanted)
+
+
+@MATCHERS.declare(spec.some(spec.text("The id of the classifier that won.")), "kind: install")
+def kind(names: Strings) -> Test:
+    return _one_of("kind", names)
+
+
+@MATCHERS.declare(
+    spec.some(spec.choice("The category that the classifier gave.", "output", "patch", "file")), "category: file"
+)
+def category(names: Strings) -> Test:
+    return _one_of("category", names)
+
+
+@MATCHERS.declare(spec.some(spec.text("The tool's family, a key of `settings.tools.families`.")), "family: shell")
+def family(names: Strings) -> Test:
+    return _one_of("family", names)
+
+
+@MATCHERS.declare(spec.some(spec.text("The tool's name, as a glob in any letter case.")), "tool: [exec, 'mcp__ci__*']")
+def tool(names: Strings) -> Test:
+    fits = globs(names)
+    return lambda facts: fits(facts.tool)
+
+
+@MATCHERS.declare(spec.some(spec.text("The distiller's aggressiveness.")), "aggressiveness: aggressive")
+def aggressiveness(levels: Strings) -> Test:
+    return lambda facts: facts.settings["distill"]["aggressiveness"] in listed(levels)
+
+
+@MATCHERS.declare(spec.some(spec.integer("The command's exit code.")), "exit_code: [1, 2]")
+def exit_code(codes: int | list[int]) -> Test:
+    return lambda facts: facts.exit_code in listed(codes)
+
+
+@MATCHERS.declare(spec.flag("Whether the exit code is known and not zero."), "failed: true")
+def failed(wanted: bool) -> Test:
+    return lambda facts: bool(facts.exit_code) == wanted
+
+
+@MATCHERS.declare(
+    spec.mapping("Bounds on numbers that a system measures, such as the pacer's.", spec.bounds("The bounds.")),
+    "measure: {results: {min: 3}}",
+)
+def measure(limits: Mapping[str, Mapping[str, float]]) -> Test:
+    return lambda facts: all(within(facts.measures.get(name), each) for name, each in limits.items())
+
+
+@MATCHERS.declare(
+    spec.some(
+        spec.text(
+            "A program with its subcommands and options. Every command in the line that prints must match, "
+            "so one command's rule never gets another's output."
+        )
+    ),
+    "command: [git diff, git show]",
+)
+def command(sources: Strings) -> Test:
+    return _commands(sources, all)
+
+
+@MATCHERS.declare(spec.some(spec.text("Like `command`, but one command in the line is enough.")), "any_command: cat")
+def any_command(sources: Strings) -> Test:
+    return _commands(sources, any)
+
+
+@MATCHERS.declare(spec.some(spec.pattern("A regex found in the command line as typed.")), r"command_line: '\| *head'")
+def command_line(sources: Strings) -> Test:
+    return _searched("command_line", sources)
+
+
+@MATCHERS.declare(
+    spec.some(spec.text("A glob for the path, or the name, of a file in the call's arguments or its command.")),
+    "path: ['*.py', Makefile]",
+)
+def path(sources: Strings) -> Test:
+    fits = globs(sources)
+    return lambda facts: any(fits(each) or fits(each.rpartition("/")[2]) for each in facts.paths)
+
+
+@MATCHERS.declare(spec.some(spec.text("An argument that the call gives a value.")), "has_arg: [offset, limit]")
+def has_arg(names: Strings) -> Test:
+    return lambda facts: any(facts.args.get(name) is not None for name in listed(names))
+
+
+@MATCHERS.declare(spec.some(spec.pattern("A regex found in the intent.")), "intent: '(?i)coverage'")
+def intent(sources: Strings) -> Test:
+    return _searched("intent", sources)
+
+
+@MATCHERS.declare(spec.bounds("The text's size in tokens."), "tokens: {min: 20000}")
+def tokens(limits: Mapping[str, float]) -> Test:
+    return lambda facts: within(facts.tokens, limits)
+
+
+@MATCHERS.declare(spec.some(spec.pattern("A regex that the text starts with.")), "starts: 'diff --git '")
+def starts(sources: Strings) -> Test:
+    wanted = patterns(sources)
+    return lambda facts: any(
+        each.may_match(facts.folded_sample) and each.match(facts.sample, facts.deadline) for each in wanted
+    )
+
+
+@MATCHERS.declare(
+    spec.record(
+        "How many of the non-blank lines at both ends of the text match. Cheaper than `match` on a large text.",
+        required=["match"],
+        match=spec.some(spec.pattern("A regex found in a line.")),
+        count=spec.integer("The least number of lines; 1 unless given.", 1),
+        share=spec.number("The least share of the lines.", 0, 1),
+    ),
+    r"lines: {match: '^\S+:\d+:', share: 0.8}",
+)
+def lines(options: Mapping[str, Any]) -> Test:
+    wanted = patterns(options["match"])
+
+    def enough(facts: Facts) -> bool:
+        possible = [each for each in wanted if each.may_match(facts.folded_sample)]
+        if not possible:
+            return False
+        left = len(facts.sample_lines)
+        needed = max(options.get("count", 1), options.get("share", 0) * left)
+        for line in facts.sample_lines:
+            if needed <= 0 or needed > left:
+                break
+            needed -= any(each.search(line, facts.deadline) for each in possible)
+            left -= 1
+        return bool(needed <= 0)
+
+    return enough
+
+
+@MATCHERS.declare(spec.some(spec.pattern("A regex found anywhere in the text.")), "match: '^BUILD FAILED'")
+def match(sources: Strings) -> Test:
+    wanted = patterns(sources)
+    return lambda facts: any(
+        each.may_match(facts.folded) and each.search(facts.plain, facts.deadline) for each in wanted
+    )
+
+
+@MATCHERS.declare(spec.some(spec.jmespath("JMESPath that is true of the call's arguments.")), "args: limit > `100`")
+def args(sources: Strings) -> Test:
+    return lambda facts: any(queries.holds(source, facts.args) for source in listed(sources))
+
+
+@MATCHERS.declare(
+    spec.some(spec.jmespath("JMESPath that is true of the text, read as JSON or JSON Lines.")), "json: results[0].url"
+)
+def json(sources: Strings) -> Test:
+    return lambda facts: facts.json is not None and any(queries.holds(source, facts.json) for source in listed(sources))
+
+
+@MATCHERS.declare(spec.flag("Whether this session has already had a partial view of the same text."), "repeated: true")
+def repeated(wanted: bool) -> Test:
+    return lambda facts: facts.repeated == wanted
+
+
+@MATCHERS.declare(
+    spec.array("Conditions that must all hold.", spec.condition("A condition.")), "all: [{match: a}, {match: b}]"
+)
+def all_(sources: list[Mapping[str, Any]]) -> Test:
+    parts = list(map(Condition, sources))
+    return lambda facts: all(part(facts) for part in parts)
+
+
+@MATCHERS.declare(
+    spec.array("Conditions of which one must hold.", spec.condition("A condition.")),
+    "any: [{command: make}, {tool: build}]",
+)
+def any_(sources: list[Mapping[str, Any]]) -> Test:
+    parts = list(map(Condition, sources))
+    return lambda facts: any(part(facts) for part in parts)
+
+
+@MATCHERS.declare(spec.condition("A condition that must not hold."), "not: {failed: true}")
+def not_(source: Mapping[str, Any]) -> Test:
+    part = Condition(source)
+    return lambda facts: not part(facts)

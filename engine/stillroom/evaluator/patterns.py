@@ -1,0 +1,84 @@
+"""A policy's regexes: compiled on first use, gated by keyword, and never run without a timeout."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import regex
+from ahocorasick_rs import BytesAhoCorasick, Implementation
+
+from stillroom.evaluator.literals import Words, fold, keywords
+from stillroom.spec import listed
+
+Deadline = Callable[[], float]
+"""Returns the seconds that are left, or raises TimeoutError."""
+Match = regex.Match[str]
+
+
+class Pattern:
+    def __init__(self, source: str) -> None:
+        self.source = source
+
+    @cached_property
+    def compiled(self) -> regex.Pattern[str]:
+        return regex.compile(self.source, regex.MULTILINE)
+
+    @cached_property
+    def keywords(self) -> Words | None:
+        return keywords(self.source)
+
+    def may_match(self, folded: bytes) -> bool:
+        return self.keywords is None or any(word in folded for word in self.keywords)
+
+    def search(self, text: str, deadline: Deadline) -> Match | None:
+        return self.compiled.search(text, concurrent=False, timeout=deadline())
+
+    def match(self, text: str, deadline: Deadline) -> Match | None:
+        return self.compiled.match(text, concurrent=False, timeout=deadline())
+
+    def finditer(self, text: str, deadline: Deadline, start: int = 0, end: int | None = None) -> Iterator[Match]:
+        return self.compiled.finditer(text, start, end, concurrent=False, timeout=deadline())
+
+    def findall(self, text: str, deadline: Deadline) -> list[Any]:
+        return self.compiled.findall(text, concurrent=False, timeout=deadline())
+
+    def sub(self, replacement: str | Callable[[Match], str], text: str, deadline: Deadline) -> str:
+        return self.compiled.sub(replacement, text, concurrent=False, timeout=deadline())
+
+
+pattern = lru_cache(maxsize=4096)(Pattern)
+
+
+def patterns(sources: str | list[str] | None) -> list[Pattern]:
+    return [pattern(source) for source in listed(sources)]
+
+
+def framed(text: str) -> bytes:
+    """The form in which keywords are looked for. Position p of the text is p + 1 here."""
+    return fold(f"\n{text}\n")
+
+
+class Gate:
+    """Finds the keywords of many patterns in one pass over a text."""
+
+    def __init__(self, gated: Iterable[Pattern]) -> None:
+        owners: dict[bytes, list[Pattern]] = defaultdict(list)
+        for owner in dict.fromkeys(gated):
+            for word in owner.keywords or ():
+                owners[word].append(owner)
+        self._owners = list(owners.values())
+        # A keyword that starts with a newline belongs to the line after it.
+        self._shifts = [word.startswith(b"\n") - 1 for word in owners]
+        self._automaton = BytesAhoCorasick(list(owners), implementation=Implementation.DFA)
+
+    def scan(self, folded: bytes) -> dict[Pattern, list[int]]:
+        """For each pattern, the positions in the text where one of its keywords starts."""
+        by_word: dict[int, list[int]] = defaultdict(list)
+        for word, start, _ in self._automaton.find_matches_as_indexes(folded, overlapping=True):
+            by_word[word].append(start + self._shifts[word])
+        found: dict[Pattern, list[int]] = defaultdict(list)
+        for word, starts in by_word.items():
+            for owner in self._owners[word]:
+                found[owner] += starts
+        return found

@@ -1,0 +1,64 @@
+"""Runs a list of steps over units."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from stillroom.evaluator.conditions import Condition
+from stillroom.evaluator.facts import Facts
+from stillroom.evaluator.patterns import Gate, patterns
+from stillroom.evaluator.scope import GATED, Options, Scope
+from stillroom.evaluator.steps import STEPS
+from stillroom.evaluator.trace import StepRun, Trace
+from stillroom.evaluator.units import Units
+
+Sources = Sequence[Mapping[str, Any]]
+
+
+class Step(NamedTuple):
+    key: str
+    operator: str
+    options: Options
+    conditions: tuple[Condition, ...]
+
+
+def _flatten(key: str, sources: Sources, groups: Mapping[str, Sources], *outer: Condition) -> Iterator[Step]:
+    for position, source in enumerate(sources):
+        conditions = (*outer, Condition(source["when"])) if "when" in source else outer
+        (operator,) = source.keys() - {"when"}
+        if operator == "use":
+            yield from _flatten(f"groups.{source['use']}", groups[source["use"]], groups, *conditions)
+        else:
+            yield Step(f"{key}.{position}", operator, source[operator], conditions)
+
+
+class Program:
+    def __init__(self, key: str, sources: Sources, groups: Mapping[str, Sources]) -> None:
+        self.steps = list(_flatten(key, sources, groups))
+
+    @cached_property
+    def _gate(self) -> Gate:
+        return Gate(each for step in self.steps for key in GATED for each in patterns(step.options.get(key)))
+
+    def applying(self, facts: Facts) -> list[Step]:
+        return [step for step in self.steps if all(holds(facts) for holds in step.conditions)]
+
+    def run(self, units: Units, facts: Facts, trace: Trace | None = None) -> None:
+        """Scores, pins and drops `units` in place. Unless the splitter scored them, they start at the base score."""
+        scope = Scope(units, facts, self._gate)
+        units.scores = units.scores or [scope.tuning["base_score"]] * len(units)
+        for step in self.applying(facts):
+            if trace is None:
+                STEPS[step.operator].function(scope, step.options)
+            else:
+                trace.steps.append(_observed(step, scope, trace))
+
+
+def _observed(step: Step, scope: Scope, trace: Trace) -> StepRun:
+    units = scope.units
+    scores, pinned, dropped = list(units.scores), set(units.pinned), set(units.dropped)
+    started = trace.clock()
+    STEPS[step.operator].function(scope, step.options)
+    seconds = trace.clock() - started
+    scored = {index: new - old for index, (old, new) in enumerate(zip(scores, units.scores, strict=True)) if new != old}
+    return StepRun(step.key, step.operator, seconds, units.pinned - pinned, units.dropped - dropped, scored)

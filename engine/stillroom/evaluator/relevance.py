@@ -1,0 +1,87 @@
+"""The one relevance function: BM25, with a query's terms found in the text so that the text is never tokenized."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate, pairwise
+from math import log
+from os.path import commonprefix
+from typing import Any
+
+from ahocorasick_rs import BytesAhoCorasick
+from Stemmer import Stemmer
+
+_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul
+_WORD = re.compile(rf"([{_UNSPACED}]+)|([^\W{_UNSPACED}]+)")
+_PART = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+|\d+")
+_SPACED = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
+
+Tuning = Mapping[str, Any]
+
+
+def _searchable(text: str) -> bytes:
+    return text.lower().encode(errors="replace").translate(_SPACED)
+
+
+@lru_cache(maxsize=16384)
+def _stem(word: str, language: str) -> str:
+    """The part of a word that its other forms start with too."""
+    return commonprefix([word, Stemmer(language, 0).stemWord(word)])  # noqa: RUF071
+
+
+@lru_cache(maxsize=8)
+def _word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def terms(query: str, tuning: Tuning) -> dict[bytes, float]:
+    """A query's terms and their weights: stems, whole identifiers, and pairs of characters in unspaced scripts."""
+    stopwords = _word_set(tuning["stopwords"])
+    found: dict[bytes, float] = {}
+    for unspaced, word in dict.fromkeys(_WORD.findall(query)):
+        for pair in map("".join, pairwise(unspaced)) if len(unspaced) > 1 else unspaced:
+            found[pair.encode()] = 1
+        parts = _PART.findall(word)
+        if len(parts) > 1:
+            found[_term(word, tuning)] = tuning["identifier_weight"]
+        for part in map(str.lower, parts):
+            if len(part) > 1 and part not in stopwords:
+                found.setdefault(_term(_stem(part, tuning["language"]), tuning, part), 1)
+    return found
+
+
+def _term(stem: str, tuning: Tuning, word: str = "") -> bytes:
+    """A long stem may stand inside a word, as in camelCase; a short one starts a word; a tiny one is the whole word."""
+    if len(stem) >= tuning["inside_length"]:
+        return _searchable(stem)
+    if len(stem) >= tuning["prefix_length"]:
+        return _searchable(f" {stem}")
+    return _searchable(f" {word or stem} ")
+
+
+class Index:
+    """Texts made ready for any number of queries."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        parts = list(map(_searchable, texts))
+        self._text = b" " + b"  ".join(parts) + b" "
+        self._sizes = [len(part) + 2 for part in parts]
+        self._ends = list(accumulate(self._sizes))
+
+    def scores(self, weighted: Mapping[bytes, float], tuning: Tuning) -> dict[int, float]:
+        """The score of each text that holds one of the terms."""
+        starts: dict[int, list[int]] = defaultdict(list)
+        for term, start, _ in BytesAhoCorasick(list(weighted)).find_matches_as_indexes(self._text, overlapping=True):
+            starts[term].append(start)
+        weights, sizes, ends = list(weighted.values()), self._sizes, self._ends
+        saturation, lengthy = tuning["saturation"], tuning["length_penalty"]
+        fixed, per_byte = saturation * (1 - lengthy), saturation * lengthy * len(sizes) / len(self._text)
+        scores: dict[int, float] = defaultdict(float)
+        for term, positions in starts.items():
+            counts = Counter([bisect_right(ends, position) for position in positions])
+            rarity = weights[term] * log(1 + (len(sizes) - len(counts) + 0.5) / (len(counts) + 0.5)) * (saturation + 1)
+            for index, count in counts.items():
+                scores[index] += rarity * count / (count + fixed + per_byte * sizes[index])
+        return scores

@@ -1,0 +1,100 @@
+"""What a step works with, and how it selects units."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Any
+
+from stillroom import spec
+from stillroom.evaluator.facts import Facts
+from stillroom.evaluator.patterns import Gate, Pattern, framed, patterns
+from stillroom.evaluator.units import Units
+from stillroom.spec import listed
+
+Options = Mapping[str, Any]
+
+SELECTOR = {
+    "match": spec.some(spec.pattern("Select the units in which this regex is found. Without it, all are selected.")),
+    "unless": spec.some(spec.pattern("Leave out the units in which this regex is found.")),
+    "label": spec.some(spec.text("Select only units with this label from the splitter.")),
+    "first": spec.integer("Only the first so many of the selected units.", 1),
+    "last": spec.integer("Only the last so many of the selected units.", 1),
+    "before": spec.integer("Also so many units before each selected one.", 0),
+    "after": spec.integer("Also so many units after each selected one.", 0),
+    "since": spec.some(spec.pattern("Reach back no further than a unit that matches this, which is included.")),
+    "until": spec.some(spec.pattern("Reach forward up to a unit that matches this, which is left out.")),
+}
+GATED = ("match", "since", "until")
+
+
+class Scope:
+    def __init__(self, units: Units, facts: Facts, gate: Gate) -> None:
+        self.units = units
+        self.facts = facts
+        self.tuning = facts.settings["evaluator"]
+        self._gate = gate
+        self._matching: dict[Pattern, set[int]] = {}
+
+    @cached_property
+    def _keyword_positions(self) -> dict[Pattern, list[int]]:
+        return self._gate.scan(framed(self.units.joined))
+
+    def matching(self, sources: str | list[str] | None) -> set[int]:
+        """The units that match patterns which the step gave under one of the GATED keys."""
+        found: set[int] = set()
+        for each in patterns(sources):
+            if each not in self._matching:
+                self._matching[each] = self._search(each, self._candidates(each))
+            found |= self._matching[each]
+        return found
+
+    def _candidates(self, wanted: Pattern) -> Iterable[int]:
+        if wanted.keywords is None:
+            return range(len(self.units))
+        return self.units.at(self._keyword_positions.get(wanted, ()))
+
+    def _search(self, wanted: Pattern, among: Iterable[int]) -> set[int]:
+        texts, deadline = self.units.texts, self.facts.deadline
+        found = {text for text in {texts[index] for index in among} if wanted.search(text, deadline)}
+        return {index for index in among if texts[index] in found} if found else set()
+
+    def select(self, options: Options) -> list[int]:
+        """The units that a selector names, in order, without their neighbours."""
+        chosen: Iterable[int] = range(len(self.units))
+        if "label" in options:
+            chosen = {index for label in listed(options["label"]) for index in self.units.labels.get(label, ())}
+            if "match" in options:
+                chosen = set().union(*(self._search(each, chosen) for each in patterns(options["match"])))
+        elif "match" in options:
+            chosen = self.matching(options["match"])
+        for each in patterns(options.get("unless")):
+            chosen = set(chosen) - self._search(each, chosen)
+        ordered = sorted(chosen)
+        if "first" in options or "last" in options:
+            head = ordered[: options.get("first", 0)]
+            return head + ordered[max(len(head), len(ordered) - options.get("last", 0)) :]
+        return ordered
+
+    def reach(self, options: Options, decay: float = 1) -> dict[int, float]:
+        """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""
+        selected = self.select(options)
+        strengths = dict.fromkeys(selected, 1.0)
+        if not selected:
+            return strengths
+        size = len(self.units)
+        for step, extent, limit, edge in ((1, "after", "until", size), (-1, "before", "since", -1)):
+            distance = options.get(extent, size if limit in options else 0)
+            if not distance:
+                continue
+            stops = self.matching(options.get(limit))
+            walk = selected[::step]
+            for start, following in zip(walk, [*walk[1:], edge], strict=True):
+                strength = 1.0
+                for index in range(start + step, following, step)[:distance]:
+                    strength *= decay
+                    if step == 1 and index in stops:
+                        break
+                    if strength > strengths.get(index, 0):
+                        strengths[index] = strength
+                    if index in stops:
+                        break
+        return strengths

@@ -1,0 +1,81 @@
+"""Steps that pin, drop and weight the units that a selector names."""
+
+from stillroom import spec
+from stillroom.evaluator.scope import SELECTOR, Options, Scope
+from stillroom.evaluator.steps import STEPS
+
+_DECAY = spec.number("What is left of the effect at each unit of distance. The default is a setting.", 0, 1)
+
+
+@STEPS.declare(
+    spec.record("Keep units before all others, as far as the budget goes. Undoes an earlier `drop`.", **SELECTOR),
+    "pin: {match: '^AUDIT '}",
+)
+def pin(scope: Scope, options: Options) -> None:
+    chosen = scope.reach(options).keys()
+    scope.units.pinned |= chosen
+    scope.units.dropped -= chosen
+
+
+@STEPS.declare(
+    spec.record("Never show units, however much room is left. Undoes an earlier `pin`.", **SELECTOR),
+    "drop: {match: '^tick '}",
+)
+def drop(scope: Scope, options: Options) -> None:
+    chosen = scope.reach(options).keys()
+    scope.units.dropped |= chosen
+    scope.units.pinned -= chosen
+
+
+@STEPS.declare(
+    spec.record(
+        "Add to the score of units, once for each unit. A unit whose score ends at zero or less is left out.",
+        required=["weight"],
+        weight=spec.number("What to add; it may be negative.", -1e6, 1e6),
+        decay=_DECAY,
+        **SELECTOR,
+    ),
+    r"score: {match: '(?i)\berror\b', weight: 5, after: 3}",
+)
+def score(scope: Scope, options: Options) -> None:
+    scores, weight = scope.units.scores, options["weight"]
+    for index, strength in scope.reach(options, options.get("decay", scope.tuning["decay"])).items():
+        scores[index] += weight * strength
+
+
+@STEPS.declare(
+    spec.record(
+        "Multiply the score that units have so far.",
+        required=["by"],
+        by=spec.number("The factor.", 0, 1e6),
+        decay=_DECAY,
+        **SELECTOR,
+    ),
+    "scale: {match: '^warning: ', by: 0.2}",
+)
+def scale(scope: Scope, options: Options) -> None:
+    scores, change = scope.units.scores, options["by"] - 1
+    for index, strength in scope.reach(options, options.get("decay", scope.tuning["decay"])).items():
+        scores[index] *= 1 + change * strength
+
+
+@STEPS.declare(
+    spec.record(
+        "Raise each unit towards the scores of its neighbours, so that evidence comes with its context.",
+        required=["forward", "backward"],
+        forward=spec.number("The share of a score that carries to the next unit.", 0, 1),
+        backward=spec.number("The share of a score that carries to the previous unit.", 0, 1),
+    ),
+    "spread: {forward: 0.8, backward: 0.6}",
+)
+def spread(scope: Scope, options: Options) -> None:
+    scores = scope.units.scores
+    positions = range(len(scores))
+    for share, order in ((options["forward"], positions), (options["backward"], positions[::-1])):
+        carried = 0.0
+        for index in order:
+            if scores[index] > carried:
+                carried = scores[index]
+            elif carried:
+                scores[index] = carried
+            carried *= share

@@ -1,0 +1,44 @@
+"""The pieces that content is split into, and what the steps have decided about them."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import accumulate
+
+
+@dataclass(eq=False)
+class Units:
+    texts: Sequence[str]
+    """What patterns and relevance look at."""
+    labels: Mapping[str, Iterable[int]] = field(default_factory=dict)
+    """Groups of units that the splitter tells apart, such as headings, for steps to select."""
+    parents: Mapping[int, int] = field(default_factory=dict)
+    """A unit is kept only together with its parent, such as a hunk with its file's name."""
+    shown: Sequence[str] | None = None
+    """What each unit costs, where the renderer prints something other than its text."""
+    lines: Sequence[int] | None = None
+    """The original's line number for each unit, where that has a meaning."""
+
+    scores: list[float] = field(default_factory=list)
+    pinned: set[int] = field(default_factory=set)
+    dropped: set[int] = field(default_factory=set)
+    repeats: Mapping[int, int] = field(default_factory=dict)
+    """For a unit that stands for others like it: how many there are in all."""
+    summary_prompt: str = ""
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def joined(self) -> str:
+        return "\n".join(self.texts)
+
+    @cached_property
+    def _ends(self) -> list[int]:
+        return list(accumulate(len(text) + 1 for text in self.texts))
+
+    def at(self, positions: Iterable[int]) -> set[int]:
+        """The units that hold these positions of `joined`."""
+        ends = self._ends
+        return {bisect_right(ends, position) for position in positions} - {len(ends)}

@@ -1,0 +1,30 @@
+"""Where Stillroom's own files and the user's files live."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries policies/ and schemas/ inside the package; a checkout keeps them at its top.
+_DATA = _PACKAGE if (_PACKAGE / "policies").is_dir() else _PACKAGE.parents[1]
+POLICIES = _DATA / "policies"
+SCHEMAS = _DATA / "schemas"
+
+PathLike = str | os.PathLike[str]
+
+
+def state_folder(chosen: PathLike | None = None) -> Path:
+    if named := chosen or os.environ.get("STILLROOM_STATE_DIR"):
+        return Path(named).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_state_path("stillroom")
+
+
+def policy_file(chosen: PathLike | None = None) -> Path:
+    """Never looks in the working directory: a cloned repository must not be able to hide output."""
+    if named := chosen or os.environ.get("STILLROOM_POLICY"):
+        return Path(named).expanduser()
+    import platformdirs
+
+    personal = platformdirs.user_config_path("stillroom") / "policy.yaml"
+    return personal if personal.exists() else POLICIES / "default.yaml"

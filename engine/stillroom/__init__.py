@@ -1,0 +1,18 @@
+"""Stillroom decides what an AI agent's model gets to see, from YAML policies."""
+
+from stillroom.engine import Engine
+from stillroom.errors import InputError, StillroomError, StoreError, UnknownRef
+from stillroom.policy.problems import PolicyError
+from stillroom.results import Distilled
+from stillroom.version import __version__
+
+__all__ = [
+    "Distilled",
+    "Engine",
+    "InputError",
+    "PolicyError",
+    "StillroomError",
+    "StoreError",
+    "UnknownRef",
+    "__version__",
+]

@@ -1,0 +1,63 @@
+"""Options and output that several commands share."""
+
+import json
+import sys
+from collections.abc import Callable
+from functools import wraps
+from io import TextIOWrapper
+from pathlib import Path
+from typing import IO, Any, BinaryIO
+
+import click
+
+from stillroom.engine import Engine
+from stillroom.results import Distilled
+
+policy_option = click.option(
+    "--policy", type=click.Path(path_type=Path), help="A policy file. Else $STILLROOM_POLICY, your own, or the default."
+)
+session_option = click.option("--session", envvar="STILLROOM_SESSION", help="The session that this belongs to.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+intent_option = click.option("--intent", help="What the reader is looking for.")
+budget_option = click.option("--budget", type=click.IntRange(min=1), help="A hard cap in tokens.")
+
+
+def call_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Describes the call that produced an output. The command gets `call`, the keywords for `Engine.distill`."""
+
+    @click.option("--tool", help="The tool that produced the text; a shell if --command is given.")
+    @click.option("--command", "line", help="The command line that produced the text.")
+    @click.option("--exit-code", type=int, help="That command's exit code.")
+    @intent_option
+    @budget_option
+    @wraps(command)
+    def with_call(tool: str | None, line: str | None, **options: Any) -> None:
+        call = {name: options.pop(name) for name in ("exit_code", "intent", "budget")}
+        command(call=call | {"tool": tool or ("exec" if line else None), "args": {"command": line}}, **options)
+
+    return with_call
+
+
+def text_stream(file: IO[bytes]) -> TextIOWrapper:
+    """Bytes that are not UTF-8 survive as lone surrogates, so that the stored original is exact."""
+    return TextIOWrapper(file, "utf-8", "surrogateescape", newline="")
+
+
+def read_input(file: BinaryIO, engine: Engine) -> str:
+    """Reads no more than it takes to know that the input is past the limit."""
+    return text_stream(file).read(engine.results.max_chars + 1)
+
+
+def write_view(view: Distilled) -> None:
+    """Content that passed whole is written as it came; a view ends with a line break."""
+    write(view.text + "\n" if view.ref else view.text)
+
+
+def write(text: str) -> None:
+    """Writes UTF-8 whatever the locale, and leaves line ends alone."""
+    sys.stdout.buffer.write(text.encode(errors="surrogateescape"))
+    sys.stdout.buffer.flush()
+
+
+def write_json(value: object) -> None:
+    write(json.dumps(value, ensure_ascii=False, indent=2) + "\n")

@@ -1,0 +1,80 @@
+"""A tool call and its result, as conditions see them."""
+
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from stillroom.evaluator.conditions import globs
+from stillroom.evaluator.facts import Command, Facts, Settings
+from stillroom.formats import noise
+from stillroom.policy.model import Policy
+
+
+class Call(NamedTuple):
+    tool: str = ""
+    args: Mapping[str, Any] | None = None
+    exit_code: int | None = None
+    intent: str = ""
+
+    def family(self, settings: Settings) -> str:
+        families = settings["tools"]["families"].items()
+        return next((family for family, names in families if _globs(*names)(self.tool)), "")
+
+    def command_line(self, settings: Settings) -> str:
+        """Hosts give a command as one string or as a list of words."""
+        command = next(iter(self._values(settings["tools"]["command_args"])), "")
+        return shlex.join(map(str, command)) if isinstance(command, list) else str(command)
+
+    def paths(self, settings: Settings) -> list[str]:
+        return [
+            path.replace("\\", "/") for path in self._values(settings["tools"]["path_args"]) if isinstance(path, str)
+        ]
+
+    def commands(self, settings: Settings) -> list[Command]:
+        if not (line := self.command_line(settings)):
+            return []
+        from stillroom.formats import shell
+
+        return shell.writers(line, settings["shell"])
+
+    def _values(self, names: Sequence[str]) -> list[Any]:
+        return [self.args[name] for name in names if self.args.get(name)] if self.args else []
+
+
+@lru_cache(maxsize=256)
+def _globs(*names: str) -> Callable[[str], object]:
+    return globs(list(names))
+
+
+class ToolResult(Facts):
+    """Each fact is worked out when a condition first asks for it."""
+
+    def __init__(self, text: str, call: Call, policy: Policy, tokens: int, seen: Callable[[], bool] = bool) -> None:
+        super().__init__(text, policy.settings, policy.deadline(len(text)))
+        self.call, self.tokens, self._seen = call, tokens, seen
+        self.tool, self.args, self.exit_code, self.intent = call.tool, call.args or {}, call.exit_code, call.intent
+        self.family = call.family(self.settings)
+        self.command_line = call.command_line(self.settings)
+
+    @cached_property
+    def commands(self) -> Sequence[Command]:
+        return self.call.commands(self.settings)
+
+    @cached_property
+    def paths(self) -> Sequence[str]:
+        operands = [word for command in self.commands for word in command[1:] if not word.startswith("-")]
+        return self.call.paths(self.settings) + operands
+
+    @cached_property
+    def json(self) -> Any:
+        from stillroom.formats import jsonvalue
+
+        return jsonvalue.parse(self.text)
+
+    @cached_property
+    def repeated(self) -> bool:
+        return self._seen()
+
+    def cleaned(self, text: str) -> str:
+        return noise.cleaned(text, self.settings["distill"]["noise"], self.deadline)

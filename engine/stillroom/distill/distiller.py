@@ -1,0 +1,135 @@
+"""Classifies a result, works out its budget, and lets the first rule that fits make the view."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+from stillroom import formats
+from stillroom.distill.call import ToolResult
+from stillroom.evaluator.packer import Packed, pack
+from stillroom.evaluator.patterns import patterns
+from stillroom.evaluator.trace import Attempt, Trace
+from stillroom.formats.document import Content, Document
+from stillroom.formats.untrusted import fence
+from stillroom.policy.model import Entry, Policy
+
+THRESHOLDS = {"output": "tool_output_max_tokens", "patch": "patch_max_tokens", "file": "file_content_max_tokens"}
+
+Scrub = Callable[[str], str]
+Summarize = Callable[[str, str, int], str | None]
+"""Takes instructions, a text and a number of tokens; gives None if there is no summary to be had."""
+
+
+class View(NamedTuple):
+    text: str
+    tokens: int
+
+
+def _factors(policy: Policy, classifier: Entry | None) -> dict[str, float]:
+    settings, kind = policy.settings["distill"], classifier or dict[str, float]()
+    threshold, level = THRESHOLDS[str(kind.get("category", "output"))], settings["aggressiveness"]
+    return {threshold: settings[threshold], level: settings["multipliers"][level], "kind": kind.get("multiplier", 1)}
+
+
+def lowest_threshold(policy: Policy) -> int:
+    """Content within this passes whatever its kind, so it need not be classified."""
+    return min(round(prod(_factors(policy, each).values())) for each in [None, *policy.entries("classifiers")])
+
+
+@dataclass
+class Distillation:
+    """The work on one result."""
+
+    result: ToolResult
+    policy: Policy
+    hard_budget: int | None
+    scrub: Scrub
+    """Catches the secrets that only decoding or cleaning reveals."""
+    summarize: Summarize | None = None
+    trace: Trace | None = None
+    budget: int = 0
+    rule: Entry | None = None
+    """The rule that is being tried, so that a failure can be put down to it."""
+
+    def is_needed(self) -> bool:
+        result, policy = self.result, self.policy
+        classifier = next(policy.matching("classifiers", result, self.trace), None)
+        result.kind = classifier.id if classifier else ""
+        result.category = classifier.get("category", "output") if classifier else "output"
+        factors = {"budget": float(self.hard_budget)} if self.hard_budget else _factors(policy, classifier)
+        self.budget = round(prod(factors.values()))
+        if self.trace:
+            self.trace.factors = factors
+        if (result.tokens or 0) <= self.budget:
+            return False
+        preserve = patterns(policy.settings["distill"]["preserve"])
+        return not any(each.search(text, result.deadline) for each in preserve for text in (result.text, result.plain))
+
+    def view(self, ref: str) -> View | None:
+        """None if the content is to pass whole."""
+        for rule in self.policy.matching("rules", self.result, self.trace):
+            self.rule = rule
+            if rule.get("whole") and not self.hard_budget:
+                return None
+            if not rule.get("whole") and (view := self._by_rule(rule, ref)):
+                return view
+            if self.trace:
+                self.trace.attempts[-1] = Attempt(rule.key, "budget" if rule.get("whole") else "split")
+        self.rule = None
+        return self._nothing_shown(ref)
+
+    def _by_rule(self, rule: Entry, ref: str) -> View | None:
+        policy, split = self.policy, rule.get("split", "lines")
+        name, options = next(iter(split.items())) if isinstance(split, dict) else (split, {})
+        content = Content(self.result, policy.say, self._notice("notice", ref), self.budget, policy.tokenizer.count)
+        if not (document := formats.splitter(name)(content, options)):
+            return None
+        rule.program.run(document.units, self.result, self.trace)
+        packed = self._packed(document, self.budget)
+        if self.trace:
+            self.trace.units, self.trace.kept = document.units, packed.kept if packed else []
+        if not packed:
+            return self._nothing_shown(ref)
+        return self._summary(document, ref) or View(packed.text, packed.tokens)
+
+    def _packed(self, document: Document, budget: int) -> Packed | None:
+        policy = self.policy
+        fenced = str if document.marks_untrusted else self._fenced
+
+        def render(kept: list[int]) -> str:
+            self.result.deadline()
+            return fenced(self.scrub(document.render(kept)))
+
+        return pack(document.units, render, budget, policy.tokenizer, policy.settings["packer"], document.gap)
+
+    def _summary(self, document: Document, ref: str) -> View | None:
+        policy, prompt = self.policy, document.units.summary_prompt
+        if not (prompt and self.summarize) or self.result.category == "file":
+            return None
+        header = policy.say(
+            "summary_header", notice=self._notice("notice", ref), lines=self.result.text.count("\n") + 1
+        )
+        room = self.budget - policy.tokenizer.count(self._fenced(header + "\n"))
+        extract = self._packed(document, policy.settings["distill"]["summary_input_tokens"])
+        summary = self.summarize(prompt, extract.text, room) if extract and room > 0 else None
+        if not summary:
+            return None
+        self.result.deadline = policy.deadline()  # the model's time is not the rule's
+        text = self._fenced(f"{header}\n{summary}")
+        tokens = policy.tokenizer.count(text)
+        return View(text, tokens) if tokens <= self.budget else None
+
+    def _nothing_shown(self, ref: str) -> View:
+        """For a budget that holds no line at all, or a policy without a rule for this content."""
+        text = self.policy.tokenizer.truncate(self._notice("nothing_shown", ref), self.budget)
+        return View(text, self.policy.tokenizer.count(text))
+
+    def _notice(self, phrase: str, ref: str) -> str:
+        notice, code = self.policy.say(phrase, ref=ref), self.result.exit_code
+        return self.policy.say("failed", exit_code=code, notice=notice) if code else notice
+
+    @cached_property
+    def _fenced(self) -> Callable[[str], str]:
+        return fence(self.result.text, self.result, self.policy.say) or str

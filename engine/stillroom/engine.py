@@ -1,0 +1,137 @@
+"""The public interface. One engine can be shared between threads."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any, Self
+
+from stillroom.agent import Tool, Toolbox
+from stillroom.distill.call import Call
+from stillroom.errors import InputError, StillroomError, UnknownRef
+from stillroom.evaluator.trace import Trace
+from stillroom.markers import Markers
+from stillroom.messages import Dialect
+from stillroom.paths import PathLike, state_folder
+from stillroom.policy import loader
+from stillroom.policy.model import Policy
+from stillroom.results import Distilled, Results
+from stillroom.store import Store
+from stillroom.store.originals import Original
+from stillroom.store.statistics import Counts
+from stillroom.tokens import valid_unicode
+
+
+class Engine:
+    def __init__(self, policy: Policy, state_dir: PathLike | None = None) -> None:
+        self.policy = policy
+        self.store = Store(state_folder(state_dir), policy.settings)
+        self.results = Results(policy, self.store)
+
+    @classmethod
+    def load(
+        cls,
+        policy: PathLike | None = None,
+        state_dir: PathLike | None = None,
+        settings: Mapping[str, Any] | None = None,
+    ) -> Self:
+        """`settings` is shaped like a policy's and wins over it. Raises PolicyError with every problem found."""
+        folder = state_folder(state_dir)
+        return cls(loader.load(policy, settings=settings, cache=folder), folder)
+
+    def distill(
+        self,
+        text: str,
+        tool: str | None = None,
+        args: Mapping[str, Any] | None = None,
+        exit_code: int | None = None,
+        intent: str | None = None,
+        budget: int | None = None,
+        session: str | None = None,
+        trace: Trace | None = None,
+    ) -> Distilled:
+        """What the model should see of one tool result. `budget` is a hard cap that replaces the policy's."""
+        if not isinstance(text, str):
+            raise InputError(f"text must be a str, not {type(text).__name__}")
+        if args is not None and not isinstance(args, Mapping):
+            raise InputError(f"args must be a mapping, not {type(args).__name__}")
+        if budget is not None and (not isinstance(budget, int) or budget < 1):
+            raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
+        call = Call(tool or "", args, exit_code, valid_unicode(intent or ""))
+        return self.results.distill(text, call, budget, session or "", trace)
+
+    def recall(
+        self,
+        ref: str,
+        lines: str | None = None,
+        grep: str | None = None,
+        query: str | None = None,
+        session: str | None = None,
+    ) -> str:
+        """A page of an original for the model, or else why there is none. A session sees only its own originals."""
+        try:
+            return self.page(ref, lines, grep, query, session)
+        except StillroomError as error:
+            return self.policy.say("tool_error", error=error)
+
+    def page(
+        self,
+        ref: str,
+        lines: str | None = None,
+        grep: str | None = None,
+        query: str | None = None,
+        session: str | None = None,
+    ) -> str:
+        """Like `recall`, but raises StillroomError where that explains."""
+        from stillroom.recall import Recall
+
+        found = self._original(ref, session)
+        page = self.results.redact(Recall(ref, valid_unicode(found.text or ""), self.policy).page(lines, grep, query))
+        counts = Counts(recalls=1, tokens_recalled=self.policy.tokenizer.count(page))
+        self.store.statistics.add(session or "", found.rule, counts)
+        return page
+
+    def original(self, ref: str) -> str:
+        """The whole stored text, as redacted. Raises UnknownRef."""
+        return self._original(ref, None).text or ""
+
+    def _original(self, ref: str, session: str | None) -> Original:
+        found = self.store.originals.get(str(ref).strip(), session)
+        if found is None:
+            raise UnknownRef(self.policy.say("ref_unknown", ref=ref))
+        if found.text is None:
+            raise UnknownRef(self.policy.say("ref_gone", ref=ref, call=found.call))
+        return found
+
+    def redact(self, text: str) -> str:
+        return self.results.redact(text)
+
+    def check_write(self, content: object) -> str | None:
+        """Why this text, or a call with these arguments, must not be written to a file. None if it may."""
+        marker = self._markers.first_in(content)
+        return marker and self.policy.say("write_refused", marker=marker)
+
+    def agent_tools(self, dialect: Dialect = "openai", names: Sequence[str] | None = None) -> list[dict[str, Any]]:
+        """Definitions of the tools that `call_tool` serves."""
+        return self.toolbox.definitions(dialect, names)
+
+    def call_tool(self, name: str, arguments: Mapping[str, Any] | str | None = None, session: str | None = None) -> str:
+        """Runs one of the agent tools. `arguments` is an object, or its JSON as the model wrote it."""
+        return self.toolbox.call(name, arguments, session or "")
+
+    def close(self) -> None:
+        self.store.database.close()
+
+    @cached_property
+    def _markers(self) -> Markers:
+        return Markers(self.policy)
+
+    @cached_property
+    def toolbox(self) -> Toolbox:
+        from stillroom.agent import distiller
+
+        recall = Tool(
+            "recall",
+            {name: {"type": "string"} for name in ("ref", "lines", "grep", "query")},
+            lambda arguments, session: self.page(**arguments, session=session),
+            required=["ref"],
+        )
+        return Toolbox(self.policy, [recall, *distiller.tools(self.results)])

@@ -1,0 +1,34 @@
+"""What a format is given, and what it gives back."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from stillroom import spec
+from stillroom.evaluator.facts import Facts
+from stillroom.evaluator.packer import Render
+from stillroom.evaluator.units import Units
+
+FORMATS = spec.Registry()
+
+
+class Say(Protocol):
+    def __call__(self, phrase: str, /, **fields: object) -> str: ...
+
+
+class Content(NamedTuple):
+    facts: Facts
+    say: Say
+    notice: str
+    """Tells the model that the view is partial, how to recall the rest, and whether the command failed."""
+    budget: int
+    count: Callable[[str], int]
+
+
+class Document(NamedTuple):
+    units: Units
+    render: Render
+    """Prints the notice and the kept units in order, and marks every gap."""
+    gap: int = 0
+    """The tokens that one such mark takes."""
+    marks_untrusted: bool = False
+    """Whether `render` keeps a host's untrusted-content markers itself. Otherwise the whole view is wrapped."""

@@ -1,0 +1,110 @@
+"""Text as lines. Other line-based formats add labels and parents to these units."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Any
+
+from stillroom import spec
+from stillroom.evaluator.units import Units
+from stillroom.formats.document import FORMATS, Content, Document, Say
+
+_BREAKS = ("。", ". ", "\\n", "; ", ", ", " ", ",")  # where a long line is best cut, best first
+
+
+def split_lines(text: str) -> list[str]:
+    """Lines as `sed` and editors number them: only a line feed ends one."""
+    return text.removesuffix("\n").split("\n")
+
+
+def pieces(line: str, limit: int) -> Iterator[str]:
+    """Parts of at most `limit` characters that join up to the line."""
+    start = 0
+    while len(line) - start > limit:
+        cuts = (line.rfind(mark, start + limit // 2, start + limit) + len(mark) for mark in _BREAKS)
+        end = next((cut for cut in cuts if cut > start + limit // 2), start + limit)
+        yield line[start:end]
+        start = end
+    yield line[start:]
+
+
+class Lines:
+    """A unit is a line, or a piece of a long one. Steps see no carriage return at its end, but it is shown."""
+
+    def __init__(self, text: str, limit: int, say: Say) -> None:
+        self._say = say
+        self.parts = split_lines(text)
+        self.count = len(self.parts)
+        self.numbers: Sequence[int] = range(1, self.count + 1)
+        if max(map(len, self.parts)) > limit:
+            self._cut_long_lines(limit)
+        texts = [part.removesuffix("\r") for part in self.parts] if "\r" in text else self.parts
+        self.units = Units(texts, lines=self.numbers)
+
+    def _cut_long_lines(self, limit: int) -> None:
+        whole, parts, numbers, done = self.parts, list[str](), list[int](), 0
+        for index in [index for index, line in enumerate(whole) if len(line) > limit]:
+            cut = list(pieces(whole[index], limit))
+            parts += whole[done:index] + cut
+            numbers += [*range(done + 1, index + 1), *[index + 1] * len(cut)]
+            done = index + 1
+        self.parts, self.numbers = parts + whole[done:], [*numbers, *range(done + 1, self.count + 1)]
+
+    def rows(self, kept: Sequence[int]) -> Iterator[str]:
+        """The kept lines, with a marker for each gap."""
+        position = 0
+        for _, numbered in groupby(enumerate(kept), lambda pair: pair[1] - pair[0]):
+            run = [index for _, index in numbered]
+            yield from self.gap(position, run[0])
+            for _, line in groupby(run, self.numbers.__getitem__):
+                yield "".join(self.parts[index] for index in line)
+            position = run[-1] + 1
+            yield from self._repeats(run)
+        yield from self.gap(position, len(self.parts))
+
+    def gap(self, start: int, stop: int) -> Iterator[str]:
+        """Markers for the omitted units from `start` up to `stop`."""
+        if start == stop:
+            return
+        first, last = self.numbers[start], self.numbers[stop - 1]
+        opens_inside = start > 0 and self.numbers[start - 1] == first
+        closes_inside = stop < len(self.numbers) and self.numbers[stop] == last
+        if opens_inside:
+            yield self._say("line_part_omitted", line=first)
+        whole = range(first + opens_inside, last + 1 - closes_inside)
+        if len(whole) == 1:
+            yield self._say("line_omitted", line=whole[0])
+        elif whole:
+            yield self._say("lines_omitted", first=whole[0], last=whole[-1])
+        if closes_inside and not (opens_inside and first == last):
+            yield self._say("line_part_omitted", line=last)
+
+    def _repeats(self, run: Sequence[int]) -> Iterator[str]:
+        """Says how often the line or block that ends a run occurs, if the omitted line after it is a repeat too."""
+        repeats, texts = self.units.repeats, self.units.texts
+        total = repeats.get(run[-1])
+        if total and repeats.get(run[-1] + 1) == total and texts[run[-1]].strip():
+            yield self._say("repeats", count=total)
+
+    def document(self, content: Content) -> Document:
+        def render(kept: list[int]) -> str:
+            return "\n".join([content.say("header", notice=content.notice, lines=self.count), *self.rows(kept)])
+
+        marker = content.say("lines_omitted", first=self.count // 2, last=self.count)
+        return Document(self.units, render, gap=content.count(marker + "\n"))
+
+
+MAX_CHARS = spec.integer("A longer line is split into pieces. The default is a setting.", 40, 1_000_000)
+
+
+def lines_of(content: Content, options: Mapping[str, Any]) -> Lines:
+    """A file's lines as they are; any other text without its terminal noise."""
+    facts = content.facts
+    limit = options.get("max_chars", facts.settings["distill"]["max_line_chars"])
+    return Lines(facts.text if facts.category == "file" else facts.plain, limit, content.say)
+
+
+@FORMATS.declare(
+    spec.record("Lines, cleaned of terminal noise unless they are a file's.", max_chars=MAX_CHARS), "split: lines"
+)
+def lines(content: Content, options: Mapping[str, Any]) -> Document:
+    return lines_of(content, options).document(content)

@@ -1,0 +1,128 @@
+"""One view of OpenAI chat, Anthropic and OpenClaw messages. A rewrite is a copy that keeps every unknown field."""
+
+import json
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from stillroom.errors import InputError
+
+Json = Mapping[str, Any]
+Dialect = Literal["openai", "anthropic", "openclaw"]
+Role = Literal["system", "user", "assistant", "tool", "other"]
+
+_ROLES: dict[object, Role] = {
+    "system": "system",
+    "developer": "system",
+    "user": "user",
+    "assistant": "assistant",
+    "tool": "tool",
+    "toolResult": "tool",
+}
+_MEDIA = ("image", "image_url", "input_audio", "document", "file")
+
+
+class ToolCall(NamedTuple):
+    id: str
+    name: str
+    args: Json
+
+
+class ToolOutput(NamedTuple):
+    call_id: str
+    text: str
+    failed: bool
+
+
+class Message(NamedTuple):
+    source: Json
+    role: Role
+    """Anthropic's user message that holds only results is a `tool` message here."""
+    text: str
+    """What the author wrote. Never a tool's output."""
+    calls: Sequence[ToolCall]
+    outputs: Sequence[ToolOutput]
+    media: int
+
+    def with_text(self, text: str) -> Json:
+        return _with_text(self.source, text)
+
+    def with_outputs(self, texts: Sequence[str]) -> Json:
+        """`texts` go with `outputs`, in order."""
+        if self.source["role"] != "user":
+            return _with_text(self.source, texts[0])
+        pending = iter(texts)
+        return {
+            **self.source,
+            "content": [
+                _with_text(block, next(pending)) if block.get("type") == "tool_result" else block
+                for block in self.source["content"]
+            ],
+        }
+
+
+def view(source: Json) -> Message:
+    if not isinstance(source, Mapping) or not isinstance(source.get("role"), str):
+        raise InputError("each message must be a mapping with a 'role'")
+    role, blocks, text = _ROLES.get(source["role"], "other"), _blocks(source), _text(source)
+    results = [block for block in blocks if block.get("type") == "tool_result" and role == "user"]
+    media = sum(block.get("type") in _MEDIA for holder in (source, *results) for block in _blocks(holder))
+    if role == "tool":
+        call_id = source.get("tool_call_id") or source.get("toolCallId") or ""
+        return Message(source, role, "", (), [ToolOutput(call_id, text, bool(source.get("isError")))], media)
+    outputs = [ToolOutput(block.get("tool_use_id", ""), _text(block), bool(block.get("is_error"))) for block in results]
+    requests = [*(source.get("tool_calls") or ()), *(b for b in blocks if b.get("type") in ("tool_use", "toolCall"))]
+    return Message(source, "tool" if outputs and not text else role, text, list(map(_call, requests)), outputs, media)
+
+
+def _blocks(holder: Json) -> list[Json]:
+    content = holder.get("content")
+    if isinstance(content, list) and not all(isinstance(block, Mapping) for block in content):
+        raise InputError("a message's content must be text or a list of mappings")
+    return content if isinstance(content, list) else []
+
+
+def _is_text(block: Json) -> bool:
+    return block.get("type") == "text" and isinstance(block.get("text"), str)
+
+
+def _text(holder: Json) -> str:
+    content = holder.get("content")
+    return content if isinstance(content, str) else "\n".join(b["text"] for b in _blocks(holder) if _is_text(b))
+
+
+def _with_text(holder: Json, text: str) -> Json:
+    """The text goes into the first text block, which takes over the others' fields, such as `cache_control`."""
+    if text == _text(holder):
+        return holder
+    if not (blocks := _blocks(holder)):
+        return {**holder, "content": [{"type": "text", "text": text}] if holder.get("content") == [] else text}
+    fields = {key: value for block in filter(_is_text, blocks) for key, value in block.items()}
+    others = [block for block in blocks if not _is_text(block)]
+    position = next((index for index, block in enumerate(blocks) if _is_text(block)), len(blocks))
+    return {**holder, "content": [*others[:position], fields | {"type": "text", "text": text}, *others[position:]]}
+
+
+def _call(request: Json) -> ToolCall:
+    body = request.get("function") or request.get("custom") or request
+    args = body.get("arguments", body.get("input"))
+    if isinstance(args, str):
+        try:
+            args = json.loads(args)
+        except (ValueError, RecursionError):
+            args = {"input": args}
+    return ToolCall(request.get("id", ""), body.get("name", ""), args if isinstance(args, Mapping) else {"input": args})
+
+
+def tool_body(tool: Json) -> Json:
+    """The part of a tool's definition that has its `name`, `description` and parameters."""
+    body: Json = tool.get("function") or tool.get("custom") or tool
+    return body
+
+
+def dialect_of_tools(tools: Sequence[Json], messages: Sequence[Json] = ()) -> Dialect:
+    """The form that a tool added to this list must have."""
+    for tool in tools:
+        if "function" in tool or "input_schema" in tool or "parameters" in tool:
+            return "openai" if "function" in tool else "anthropic" if "input_schema" in tool else "openclaw"
+    types = {block.get("type") for message in messages for block in _blocks(message)}
+    return "anthropic" if "tool_use" in types else "openclaw" if "toolCall" in types else "openai"

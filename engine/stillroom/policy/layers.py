@@ -1,0 +1,65 @@
+"""Follows `extends` from a policy file to the list of files that it is made of."""
+
+from pathlib import Path
+
+from stillroom.paths import POLICIES
+from stillroom.policy import yamlfile
+from stillroom.policy.problems import PolicyError, Problem, suggestion
+from stillroom.policy.yamlfile import YamlFile
+from stillroom.spec import listed
+
+MAX_CHAIN = 32
+
+
+def built_in_names() -> list[str]:
+    return sorted(file.relative_to(POLICIES).with_suffix("").as_posix() for file in POLICIES.rglob("*.yaml"))
+
+
+def is_built_in(file: YamlFile) -> bool:
+    return Path(file.name).resolve().is_relative_to(POLICIES)
+
+
+class Layers:
+    """The files in the order in which they apply: each once, after all that it extends, and `base` first."""
+
+    def __init__(self, root: YamlFile, built_in_only: bool = False) -> None:
+        self.files: list[YamlFile] = []
+        self.problems: list[Problem] = []
+        self._built_in_only = built_in_only
+        self._seen: set[Path] = set()
+        self._include(POLICIES / "base.yaml", [])
+        if is_built_in(root):
+            self._include(POLICIES / "default.yaml", [])
+        if Path(root.name).resolve() not in self._seen:
+            self._add(root, [Path(root.name).resolve()])
+
+    def _include(self, path: Path, chain: list[Path]) -> None:
+        if path.resolve() not in self._seen:
+            self._seen.add(path.resolve())
+            try:
+                self._add(yamlfile.read(path), [*chain, path.resolve()])
+            except PolicyError as error:
+                self.problems += error.problems
+
+    def _add(self, file: YamlFile, chain: list[Path]) -> None:
+        data = file.data if isinstance(file.data, dict) else {}
+        for position, name in enumerate(listed(data.get("extends", [] if is_built_in(file) else "default"))):
+            if not isinstance(name, str):
+                continue
+            built_in = name in built_in_names()
+            path = POLICIES / f"{name}.yaml" if built_in else Path(file.name).parent / name
+            if not built_in and (self._built_in_only or "\0" in name or not path.is_file()):
+                fault = (
+                    f"cannot find '{name}'",
+                    f"give a path relative to this file, or {suggestion(name, built_in_names())}",
+                )
+            elif path.resolve() in chain:
+                circle = " -> ".join(each.name for each in [*chain[chain.index(path.resolve()) :], path])
+                fault = f"'extends' runs in a cycle: {circle}", "remove one of these links"
+            elif len(chain) >= MAX_CHAIN:
+                fault = f"'extends' is nested more than {MAX_CHAIN} files deep", "list the files side by side"
+            else:
+                self._include(path, chain)
+                continue
+            self.problems.append(file.problem(["extends", position], *fault))
+        self.files.append(file)

@@ -1,0 +1,82 @@
+"""A resolved policy, as the systems use it."""
+
+from collections.abc import Iterator, Mapping
+from copy import copy
+from functools import cached_property
+from time import monotonic
+from typing import Any
+
+from stillroom.evaluator.conditions import Condition
+from stillroom.evaluator.facts import Facts, Settings
+from stillroom.evaluator.patterns import Deadline
+from stillroom.evaluator.program import Program
+from stillroom.evaluator.trace import Attempt, Trace
+from stillroom.policy.problems import Place
+from stillroom.tokens import Tokenizer
+
+
+class Entry(dict[str, Any]):
+    """A rule, a classifier or any other item of a top-level list. It compiles itself on first use."""
+
+    def __init__(self, kind: str, source: Mapping[str, Any], groups: Mapping[str, Any]) -> None:
+        super().__init__(source)
+        self.id: str = source["id"]
+        self.key = f"{kind}.{self.id}"
+        self._groups = groups
+
+    @cached_property
+    def when(self) -> Condition:
+        return Condition(self.get("when"))
+
+    @cached_property
+    def program(self) -> Program:
+        return Program(f"{self.key}.steps", self.get("steps", []), self._groups)
+
+
+class Policy:
+    def __init__(self, document: Mapping[str, Any]) -> None:
+        self.document = document
+        self.settings: Settings = document["settings"]
+        self.phrases: Mapping[str, str] = document["phrases"]
+        self.tokenizer = Tokenizer(self.settings["tokens"]["encoding"])
+        self._entries = {
+            kind: [Entry(kind, source, document["groups"]) for source in sources]
+            for kind, sources in document["entries"].items()
+        }
+
+    def entries(self, kind: str) -> list[Entry]:
+        """In the order of trial: later layers first, then priority, then file order."""
+        return self._entries.get(kind, [])
+
+    def matching(self, kind: str, facts: Facts, trace: Trace | None = None) -> Iterator[Entry]:
+        for entry in self.entries(kind):
+            miss = entry.when.miss(facts)
+            if trace:
+                trace.attempts.append(Attempt(entry.key, miss))
+            if miss is None:
+                yield entry
+
+    def say(self, phrase: str, /, **fields: object) -> str:
+        return self.phrases[phrase].format_map(fields)
+
+    def origin(self, key: str) -> Place:
+        """Where a value such as `settings.distill.enabled` or `rules.pytest.steps.0` was set."""
+        return Place(*self.document["origins"][key])
+
+    def deadline(self, chars: int = 0) -> Deadline:
+        """The time allowed for work on a text of this size, from now."""
+        allowed = self.settings["evaluator"]["timeout_ms"] / 1000 * max(1, chars / 1e6)
+        end = monotonic() + allowed
+
+        def left() -> float:
+            if (seconds := end - monotonic()) <= 0:
+                raise TimeoutError(f"took longer than {allowed:g} s")
+            return float(seconds)
+
+        return left
+
+    def adjusted(self, section: str, changes: Mapping[str, Any]) -> "Policy":
+        """The same compiled entries under other settings, which the caller has validated."""
+        adjusted = copy(self)
+        adjusted.settings = {**self.settings, section: {**self.settings[section], **changes}}
+        return adjusted

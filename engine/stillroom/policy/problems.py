@@ -1,0 +1,43 @@
+"""Faults in a YAML file, as data."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from stillroom.errors import InputError
+
+
+class Place(NamedTuple):
+    file: str
+    line: int = 1
+    column: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Problem(NamedTuple):
+    place: Place
+    message: str
+    fix: str = ""
+    entry: str = ""  # the id of the rule or other entry that it is in
+
+    def __str__(self) -> str:
+        inside = f" in '{self.entry}':" if self.entry else ""
+        return f"{self.place}:{inside} {self.message}" + (f"\n  fix: {self.fix}" if self.fix else "")
+
+
+class PolicyError(InputError):
+    """Every problem that was found, in file order."""
+
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = sorted(set(problems))
+        super().__init__("\n".join(map(str, self.problems)))
+
+
+def suggestion(word: object, known: Iterable[object]) -> str:
+    from difflib import get_close_matches
+
+    names = [str(name) for name in known]
+    if close := get_close_matches(str(word).lower(), names, 1):
+        return f"did you mean '{close[0]}'?"
+    return f"use one of: {', '.join(names)}" if names else "remove it"

@@ -1,0 +1,87 @@
+from stillroom.spec import array, entries, flag, integer, mapping, number, pattern, record, text
+
+_WORDS = text("A word.")
+_COMMANDS = text("A program, with any subcommands and options.")
+
+SETTINGS = {
+    "tokens": record(
+        "How tokens are counted.",
+        encoding=text(
+            "An encoding, or an OpenAI model's name. `o200k_base`, `cl100k_base` and `qwen3.5` work offline; "
+            "tiktoken downloads any other."
+        )
+        | {"format": "encoding"},
+    ),
+    "evaluator": record(
+        "What all steps and conditions share.",
+        timeout_ms=integer("The time allowed for one text, per million characters if it has more.", 1, 600_000),
+        base_score=number("The score that a unit starts with.", 0, 1000),
+        decay=number("What is left of a step's effect at each unit of distance, unless the step says.", 0, 1),
+        sample_chars=integer("How much of each end of a text `lines` and `starts` look at.", 100, 1_000_000),
+    ),
+    "packer": record(
+        "How a budget is filled.",
+        cost_power=number("Units are ranked by score over cost to this power: 0 ignores cost, 1 is density.", 0, 2),
+        cost_padding=number("Tokens added to each cost for ranking, so that tiny units are not favoured.", 0.1, 100),
+        chars_per_token=number("The estimate used to shortlist units before they are counted.", 1, 10),
+        lookahead=number("The size of that shortlist, in budgets.", 1, 100),
+        bridge_chars_per_token=number("A gap is shown if it has at most this many characters per marker token.", 0, 20),
+        full_enough=number("The share of the budget at which the packer stops trying to fit more.", 0, 1),
+        attempts=integer("How many renderings it tries to get there.", 1, 20),
+    ),
+    "relevance": record(
+        "How text is matched to an intent or a query (BM25).",
+        saturation=number("How slowly repeats of a term stop adding to the score (k1).", 0.01, 10),
+        length_penalty=number("How much a long unit is discounted (b).", 0, 1),
+        identifier_weight=number("The weight of a whole identifier such as `parse_args`, beside its parts.", 0, 100),
+        inside_length=integer("A stem of this length also matches inside a word.", 1, 100),
+        prefix_length=integer(
+            "A stem of this length matches the start of a word; a shorter one must be whole.", 1, 100
+        ),
+        query_chars=integer("How much of the end of an intent is used.", 1, 1_000_000),
+        language=text("The Snowball stemmer's language.") | {"format": "stemmer"},
+        stopwords=text("Words that never count, separated by spaces."),
+    ),
+    "tools": record(
+        "What is known about the host's tools.",
+        families=mapping("Tool names by family, as globs. The first family that fits wins.", array("Names.", _WORDS)),
+        command_args=array("Arguments that hold a shell command.", _WORDS),
+        path_args=array("Arguments that hold a file's path.", _WORDS),
+    ),
+    "shell": record(
+        "How a command line is read.",
+        shells=array("Programs whose `-c` argument is itself a command line.", _WORDS),
+        wrappers=array("Commands that run another, such as `sudo`; the inner one is matched.", _COMMANDS),
+        wrapper_options=array("Options of wrappers that take a value.", _WORDS),
+        filters=array("Commands that pass lines on in a pipe, leaving the output to the command before.", _COMMANDS),
+        silent=array("Commands that print nothing.", _COMMANDS),
+    ),
+    "store": record(
+        "The store of originals.",
+        max_mb=number("Its size. When it is full of live sessions, content passes whole.", 0.1, 1_000_000),
+        live_hours=number("How long after its last use a session's originals are safe from eviction.", 0, 100_000),
+        lock_wait_ms=integer("How long to wait for another process before passing content whole.", 0, 60_000),
+    ),
+    "recall": record(
+        "Reading back what was left out.",
+        page_tokens=integer("The size of one page.", 100, 100_000),
+        query_tokens=integer("The size of the answer to a plain query.", 100, 100_000),
+        match_chars=integer("How much of a long line is shown around a `grep` match.", 20, 100_000),
+    ),
+    "guard": record(
+        "The check that refuses a write which holds one of our markers.",
+        phrases=mapping("The phrases that are markers.", flag("Whether a write that holds this phrase is refused.")),
+        fields=mapping("What a field of those phrases looks like; `other` is for the rest.", pattern("Its value.")),
+    ),
+    "stats": record(
+        "Statistics.",
+        baseline_tokens=integer("Where the host would have cut a result anyway; no more is booked as saved.", 1),
+    ),
+}
+
+ENTRIES = {
+    "agent_tools": entries(
+        "The tools that Stillroom gives the agent. The id is the tool's name, and the description is for the model.",
+        parameters=mapping("What the model is told about each parameter.", text("A description.")),
+    )
+}

@@ -1,0 +1,90 @@
+from stillroom import spec
+from stillroom.spec import array, choice, flag, integer, mapping, number, optional, pattern, record, some, text
+
+_LEVELS = ("conservative", "moderate", "aggressive")
+
+SETTINGS = {
+    "distill": record(
+        "The distiller of tool results.",
+        enabled=flag("The master switch. Redaction has its own."),
+        aggressiveness=choice("Scales every threshold.", *_LEVELS),
+        multipliers=record("The factor for each level.", **{level: number("A factor.", 0.1, 10) for level in _LEVELS}),
+        tool_output_max_tokens=integer("The threshold and budget for tool output.", 100, 5000),
+        patch_max_tokens=integer("The threshold and budget for patches.", 100, 3000),
+        file_content_max_tokens=integer("The threshold and budget for file content.", 200, 5000),
+        preserve=some(pattern("Content in which this regex is found is never distilled, whatever the budget.")),
+        max_input_mb=number("The largest input, in units of 1,048,576 characters.", 0.01, 4096),
+        max_line_chars=integer("A longer line is split, so that a part of it can be shown.", 40, 1_000_000),
+        noise=array(
+            "Terminal noise that is cleaned from lines, in this order. Files are never cleaned.",
+            record(
+                "A replacement. Line breaks in a match are kept.",
+                required=["match"],
+                match=pattern("The noise."),
+                replace=text("Plain text to put in its place; nothing unless given."),
+            ),
+        ),
+        untrusted_markers=pattern("A host's opening or closing marker around untrusted content, with a group `id`."),
+        model=optional(text("A model for `summarize` steps, such as `ollama/qwen3:8b`. Unset, no network is used.")),
+        provider=optional(text("A key of `settings.endpoints`; by default the part of `model` before its slash.")),
+        summary_timeout_ms=integer("How long a summary may take before extraction is used instead.", 1, 600_000),
+        summary_input_tokens=integer("How much of the content the summarizing model is given.", 100, 1_000_000),
+    ),
+    "endpoints": mapping(
+        "OpenAI-compatible servers by name. One is contacted only if another setting names a model on it.",
+        record(
+            "A server.",
+            url=text("Its base URL, up to and including `/v1`.") | {"pattern": "^https?://"},
+            api_key_env=text("The environment variable that holds its key."),
+        ),
+    ),
+}
+
+_CALL = {
+    "name": text("What the test shows."),
+    "input": text("The tool's output."),
+    "file": text("A file that holds the tool's output, relative to the policy."),
+    "repeat": integer("Repeat the input so many times.", 1, 1_000_000),
+    "tool": text("The tool's name; a shell if `command` is given."),
+    "command": text("The command line."),
+    "args": {"type": "object", "description": "The call's arguments."},
+    "exit_code": integer("The exit code."),
+    "intent": text("The user's request and the agent's last words."),
+    "matches": flag("False for a near miss, which this entry must not win."),
+}
+
+ENTRIES = {
+    "classifiers": spec.entries(
+        "Tell what content is and how much room it deserves. The first that matches wins; its id is the `kind`.",
+        when=spec.condition("The content that is of this kind."),
+        category=choice("Which threshold applies; `output` unless given.", "output", "patch", "file"),
+        multiplier=number("Scales the threshold and the budget; 1 unless given.", 0.05, 100),
+        tests=array("Examples.", record("An example.", **_CALL)),
+    ),
+    "rules": spec.entries(
+        "Distil content that is over its threshold. The first that matches, and whose format fits, wins.",
+        when=spec.condition("The content that this rule is for."),
+        whole=flag("Pass the content whole. A caller's explicit budget skips such a rule."),
+        split={"$ref": "#/$defs/split", "description": "The format; `lines` unless given."},
+        steps=spec.steps("Pin, drop and weight the units, in this order."),
+        tests=array(
+            "Examples.",
+            record(
+                "An example.",
+                **_CALL,
+                budget=integer("A hard cap in tokens.", 1),
+                repeated=flag("Whether the session has had a view of this input before."),
+                keeps=some(text("Text that the view must hold.")),
+                drops=some(text("Text that the view must not hold.")),
+            ),
+        ),
+        properties=array(
+            "Claims for `policy fuzz` to attack.",
+            record(
+                "A claim.",
+                survives=pattern("A line that matches is always shown, if all such lines fit the budget."),
+                never_shown=pattern("A line that matches is never in a distilled view."),
+            ),
+        ),
+    ),
+}

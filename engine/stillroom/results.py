@@ -1,0 +1,204 @@
+"""The path of one tool result: redact, distil, store, count. Whatever fails, nothing is lost and no secret gets out."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+from stillroom.distill.call import Call, ToolResult
+from stillroom.distill.distiller import Distillation, View, lowest_threshold
+from stillroom.errors import InputError, StillroomError, StoreError
+from stillroom.evaluator.trace import Trace
+from stillroom.policy.model import Policy
+from stillroom.redact import Redactor
+from stillroom.store import Store
+from stillroom.store.originals import ref_of
+from stillroom.store.statistics import Counts
+from stillroom.tokens import Tokenizer, valid_unicode
+
+log = logging.getLogger("stillroom")
+_CALL_CHARS = 500
+
+
+@dataclass
+class Distilled:
+    text: str
+    ref: str | None = None
+    """Recalls the original. None if the content passed whole."""
+    rule: str | None = None
+    error: str | None = None
+    """Why the content passed whole or was withheld, if something failed."""
+    source: str = field(default="", repr=False)
+    tokenizer: Tokenizer = field(default=Tokenizer("o200k_base"), repr=False, compare=False)
+
+    # Counted on demand, so that a small result never loads the tokenizer.
+    @cached_property
+    def tokens_in(self) -> int:
+        return self.tokenizer.count(self.source)
+
+    @cached_property
+    def tokens_out(self) -> int:
+        return self.tokens_in if self.text == self.source else self.tokenizer.count(self.text)
+
+
+class Results:
+    def __init__(self, policy: Policy, store: Store) -> None:
+        self.policy, self.store = policy, store
+        self.redact = Redactor(policy)
+        self.max_chars = int(policy.settings["distill"]["max_input_mb"] * 2**20)
+        self._lowest_threshold = lowest_threshold(policy)
+
+    def distill(self, text: str, call: Call, budget: int | None, session: str, trace: Trace | None = None) -> Distilled:
+        if len(text) > self.max_chars:
+            raise InputError(f"the input has more than {self.max_chars:,} characters (settings.distill.max_input_mb)")
+        policy = self.policy_for(session)
+        try:
+            original = self.redact(text)
+        except Exception as error:
+            return self._withheld(call, budget, session, error)
+        whole = Distilled(shown := valid_unicode(original), source=shown, tokenizer=policy.tokenizer)
+        floor = budget or (self._lowest_threshold if policy is self.policy else lowest_threshold(policy))
+        if not policy.settings["distill"]["enabled"]:
+            return whole
+        if not trace and (Tokenizer.surely_fits(shown, floor) or whole.tokens_in <= floor):
+            return whole
+        return self._distilled(whole, original, call, policy, budget, session, trace)
+
+    def clipped(self, blocks: Iterable[str]) -> str:
+        """The blocks joined, or their head and tail if that is past the input limit. For hosts, which cannot refuse."""
+        end = self.max_chars // 4
+        head, kept, size, total = "", deque[str](), 0, 0
+        for block in blocks:
+            head += block[: end - len(head)]
+            kept.append(block)
+            size, total = size + len(block), total + len(block)
+            while total > self.max_chars and size - len(kept[0]) >= end:
+                size -= len(kept.popleft())
+        if total <= self.max_chars:
+            return "".join(kept)
+        # Whole words only: half of a secret would not be recognised.
+        start, tail = head.rsplit(maxsplit=1)[:-1], "".join(kept)[-end:].split(maxsplit=1)[1:]
+        return "\n".join([*start, self.policy.say("clipped", chars=total), *tail])
+
+    def policy_for(self, session: str) -> Policy:
+        """The policy with what `distill_configure` changed for this session."""
+        with suppress(StoreError):
+            if session and (changes := self.store.sessions.get(session, "distill")):
+                return self.policy.adjusted("distill", changes)
+        return self.policy
+
+    def configure(self, session: str, changes: Mapping[str, Any]) -> None:
+        with self.store.database.writing():
+            self.store.sessions.set(
+                session, "distill", {**(self.store.sessions.get(session, "distill") or {}), **changes}
+            )
+
+    def _distilled(
+        self,
+        whole: Distilled,
+        original: str,
+        call: Call,
+        policy: Policy,
+        budget: int | None,
+        session: str,
+        trace: Trace | None,
+    ) -> Distilled:
+        ref = ref_of(original)
+        seen = partial(self.store.originals.is_held, ref, session) if session else bool
+        summarize = partial(self._summary, policy, session) if policy.settings["distill"]["model"] else None
+        work = Distillation(
+            ToolResult(whole.text, call, policy, whole.tokens_in, seen), policy, budget, self.redact, summarize, trace
+        )
+        try:
+            if not work.is_needed():
+                return whole
+            view = work.view(ref)
+            whole.rule = work.rule.id if work.rule else None
+            if view is None:
+                self._count_reread(whole, work.result, ref, session)
+                return whole
+            return self._stored(whole, view, original, ref, self._described(call), session)
+        except Exception as error:
+            whole.rule = work.rule.id if work.rule else None
+            culprit = (
+                ""
+                if isinstance(error, StillroomError)
+                else f"rule '{whole.rule}' failed: "
+                if whole.rule
+                else "a condition failed: "
+            )
+            whole.error = f"{culprit}{_reason(error)}; the content passed whole"
+            log.warning(whole.error)
+            if not isinstance(error, StoreError):
+                self.store.statistics.add(session, whole.rule or "", Counts(failures=1))
+            return whole
+
+    def _stored(self, whole: Distilled, view: View, original: str, ref: str, call: str, session: str) -> Distilled:
+        rule = whole.rule or ""
+        with self.store.database.writing():
+            self.store.originals.put(ref, original, session, rule, call)
+            self.store.statistics.add(session, rule, Counts(1, self._as_sent(whole.tokens_in), view.tokens))
+        distilled = Distilled(view.text, ref, whole.rule, source=whole.source, tokenizer=whole.tokenizer)
+        distilled.tokens_in, distilled.tokens_out = whole.tokens_in, view.tokens
+        return distilled
+
+    def _count_reread(self, whole: Distilled, result: ToolResult, ref: str, session: str) -> None:
+        """Fetching a text again costs what recalling it would, and counts against the rule that cut it."""
+        if result.repeated and (earlier := self.store.originals.get(ref, session)):
+            self.store.statistics.add(
+                session, earlier.rule, Counts(recalls=1, tokens_recalled=self._as_sent(whole.tokens_in))
+            )
+
+    def _as_sent(self, tokens: int) -> int:
+        return min(tokens, int(self.policy.settings["stats"]["baseline_tokens"]))
+
+    def _described(self, call: Call) -> str:
+        settings = self.policy.settings
+        words = call.command_line(settings) or " ".join([call.tool, *call.paths(settings)])
+        return valid_unicode(self.redact(words)[:_CALL_CHARS])
+
+    def _summary(self, policy: Policy, session: str, prompt: str, text: str, tokens: int) -> str | None:
+        """The first outcome is kept, a failure too, so that the same result is always sent the same way."""
+        from stillroom import endpoint
+
+        settings = policy.settings["distill"]
+        key = "summary:" + ref_of(repr((settings["model"], prompt, text, tokens)))
+        if (known := self.store.sessions.get(session, key)) is not None:
+            return str(known)
+        try:
+            answer = endpoint.complete(
+                policy.settings,
+                settings["model"],
+                settings["provider"],
+                prompt,
+                text,
+                tokens,
+                settings["summary_timeout_ms"],
+            )
+        except endpoint.EndpointError as error:
+            log.warning("no summary, so an extract is shown: %s", error)
+            answer = ""
+        summary = valid_unicode(self.redact(answer))
+        if summary or session:
+            self.store.sessions.set(session, key, summary)
+        return summary
+
+    def _withheld(self, call: Call, budget: int | None, session: str, error: Exception) -> Distilled:
+        policy, problem = self.policy, f"redaction failed: {_reason(error)}; the content was withheld"
+        log.warning(problem)
+        self.store.statistics.add(session, "redaction", Counts(failures=1))
+        text = policy.say("withheld")
+        text = policy.say("failed", exit_code=call.exit_code, notice=text) if call.exit_code else text
+        return Distilled(
+            policy.tokenizer.truncate(text, budget) if budget else text, error=problem, tokenizer=policy.tokenizer
+        )
+
+
+def _reason(error: Exception) -> str:
+    """A library's message may quote the content, so only our own are repeated."""
+    if isinstance(error, TimeoutError):
+        return "it ran out of time (settings.evaluator.timeout_ms)"
+    return str(error) if isinstance(error, StillroomError) else type(error).__name__

@@ -1,0 +1,40 @@
+-- Calls without a session share the session ''.
+CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    used REAL NOT NULL
+);
+
+CREATE TABLE state (
+    session TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    value TEXT NOT NULL, -- JSON
+    PRIMARY KEY (session, key)
+);
+
+CREATE TABLE originals (
+    ref TEXT PRIMARY KEY,
+    body BLOB NOT NULL -- redacted UTF-8, compressed with zlib
+);
+
+-- A holding outlives its original, so that a dead ref can still name the call to repeat.
+CREATE TABLE holdings (
+    ref TEXT NOT NULL,
+    session TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    call TEXT NOT NULL,
+    used REAL NOT NULL,
+    PRIMARY KEY (ref, session)
+) WITHOUT ROWID;
+
+CREATE TABLE statistics (
+    session TEXT NOT NULL,
+    day TEXT NOT NULL,
+    rule TEXT NOT NULL,
+    hits INTEGER NOT NULL,
+    tokens_in INTEGER NOT NULL,
+    tokens_out INTEGER NOT NULL,
+    recalls INTEGER NOT NULL,
+    tokens_recalled INTEGER NOT NULL,
+    failures INTEGER NOT NULL,
+    PRIMARY KEY (session, day, rule)
+) WITHOUT ROWID;

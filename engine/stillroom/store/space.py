@@ -1,0 +1,46 @@
+"""Keeps the store within its size without dropping what a live session refers to."""
+
+import time
+from sqlite3 import Connection
+
+from stillroom.errors import StoreError
+from stillroom.store.database import Database
+
+# A named session keeps all its originals while it is live; without a session, each original has its own age.
+_LAST_USES = """
+    SELECT ref, max(CASE session WHEN '' THEN holdings.used ELSE coalesce(sessions.used, 0) END) AS last_use
+    FROM originals JOIN holdings USING (ref) LEFT JOIN sessions ON sessions.id = session GROUP BY ref
+"""
+_IDLE = f"""
+    SELECT 'DELETE FROM originals WHERE ref = ?', ref, last_use FROM ({_LAST_USES}) WHERE last_use < :cutoff
+    UNION ALL SELECT 'DELETE FROM sessions WHERE id = ?', id, used FROM sessions WHERE used < :cutoff
+    UNION ALL SELECT 'DELETE FROM holdings WHERE ref = ?', ref, :cutoff FROM holdings
+        WHERE ref NOT IN (SELECT ref FROM originals)
+    ORDER BY 3
+"""
+
+
+def touch(connection: Connection, session: str) -> None:
+    connection.execute(
+        "INSERT INTO sessions VALUES (?, ?) ON CONFLICT DO UPDATE SET used = excluded.used", (session, time.time())
+    )
+
+
+def make_room(database: Database, connection: Connection, size: int) -> None:
+    """Evicts what has been idle longest until `size` more bytes fit."""
+    limit = database.limits["max_mb"] * 2**20 - size
+    if _used(connection) <= limit:
+        return
+    cutoff = time.time() - database.limits["live_hours"] * 3600
+    for statement, key, _ in connection.execute(_IDLE, {"cutoff": cutoff}).fetchall():
+        connection.execute(statement, (key,))
+        if _used(connection) <= limit:
+            return
+    raise StoreError(f"the store {database.path} is full of live sessions; raise settings.store.max_mb")
+
+
+def _used(connection: Connection) -> int:
+    pages, free, size = (
+        connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
+    )
+    return int((pages - free) * size)

@@ -1,0 +1,14 @@
+# What every policy starts from, even one with `extends: []`: settings, wording, secrets and a rule of last resort.
+version: 1
+extends:
+  - core/engine
+  - core/hosts
+  - core/distill
+  - core/agent-tools
+  - core/secrets
+  - content/text
+  - systems/capsule
+  - systems/history
+  - systems/prefilter
+  - systems/pacer
+  - systems/tiers

@@ -1,0 +1,81 @@
+# The distiller's thresholds and wording.
+version: 1
+settings:
+  distill:
+    enabled: true
+    aggressiveness: moderate
+    multipliers: {conservative: 1.5, moderate: 1.0, aggressive: 0.6}
+    tool_output_max_tokens: 1200
+    patch_max_tokens: 600
+    file_content_max_tokens: 1000
+    preserve: []
+    max_input_mb: 64
+    max_line_chars: 600
+    noise:
+      # Colours, cursor moves, window titles and links; some CI systems spell the escape as ^[.
+      - match: '\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\r\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])'
+      - match: '\^\[\[[0-9;]*[mK]'
+      - match: 'travis_(?:time|fold):[\w:.,=-]*\r?'
+      - match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '  # GitHub Actions' stamp
+      - match: '\r+$'
+      # A progress bar redraws its line; only the last drawing was left on the screen.
+      - match: '(?<=^|\r)[^\r\n%]{0,200}+%[^\r\n]{0,200}+\r'
+      - {match: '\r', replace: ' '}
+      - match: '[\x00\x07\x08]+'
+    untrusted_markers: '<<<(?:END_)?EXTERNAL_UNTRUSTED_CONTENT(?: id=\\*"(?P<id>\w{1,64})\\*")?>>>'
+    model: null
+    provider: null
+    summary_timeout_ms: 10000
+    summary_input_tokens: 8000
+  recall:
+    page_tokens: 4000
+    query_tokens: 1200
+    match_chars: 600
+  guard:
+    phrases:
+      notice: true
+      lines_omitted: true
+      line_omitted: true
+      line_part_omitted: true
+      redacted: true
+      withheld: true
+      clipped: true
+      recall_more: true
+    fields:
+      ref: 'r\d{15}'
+      kind: '[\w./-]+'
+      other: '\d[\d,@-]*'
+
+phrases:
+  notice: 'partial view, source intact; for the rest: recall {ref}'
+  failed: 'exit code {exit_code}; {notice}'
+  header: '[stillroom: {notice} ({lines} lines)]'
+  summary_header: "[stillroom: a model's summary of {lines} lines; {notice}]"
+  nothing_shown: 'all omitted: recall {ref}'
+  lines_omitted: '[lines {first}-{last} omitted]'
+  line_omitted: '[line {line} omitted]'
+  line_part_omitted: '[part of line {line} omitted]'
+  repeats: '[×{count} like the above]'
+  clipped: '[stillroom: this output had {chars} characters; its middle was too large to keep. Write it to a file to read it all]'
+  untrusted: "<<<EXTERNAL_UNTRUSTED_CONTENT id=\"{id}\">>>\n{text}\n<<<END_EXTERNAL_UNTRUSTED_CONTENT id=\"{id}\">>>"
+  redacted: '[REDACTED by stillroom: {kind}]'
+  withheld: '[stillroom: output withheld, because it could not be checked for secrets. Ask for a smaller part]'
+  write_refused: >-
+    Not written: the text holds the marker {marker}, which stands for content that you were not shown. Saving it would
+    destroy that content. Edit only the lines that you need to change, or recall the omitted part first.
+  recall_lines: '[{ref}: lines {first}-{last} of {lines}]'
+  recall_matches: '[{ref}: matching lines, of {lines}]'
+  recall_query: '[{ref}: the most relevant of {lines} lines]'
+  recall_excerpt: '{line}@{offset}: …{text}…'
+  recall_more: '[more: recall again with lines={lines}]'
+  recall_nothing: '[{ref}: no match in lines {first}-{last}]'
+  ref_unknown: 'unknown ref {ref}: nothing is stored under it for this session. Check it, or run the tool again'
+  ref_gone: 'the original of {ref} is gone from the store for good. To see it, run this again: {call}'
+  tool_error: '[stillroom: {error}]'
+
+groups:
+  recall-query:
+    - relevant: {weight: 10}
+    - fold: {ignore: '0123456789', power: 0.5}
+    - spread: {forward: 0.3, backward: 0.2}
+    - score: {weight: -0.5}

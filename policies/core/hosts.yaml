@@ -1,0 +1,27 @@
+# The tools of OpenClaw, Claude Code, Codex and their relatives, and how their shell commands are read.
+version: 1
+settings:
+  tools:
+    families:
+      recall: [recall, '*__recall', distill_status, distill_configure, promote_thread, find_tools]
+      shell: [exec, process, bash, bashoutput, shell, sh, local_shell, shell_command, exec_command, write_stdin,
+              execute_bash, container.exec, terminal, 'run_*command', run_terminal_cmd, powershell]
+      read: [read, cat, view, notebookread, '*read_file*', '*read_text_file', '*view_file*', '*file_content*']
+      editor: [str_replace_editor, str_replace_based_edit_tool]  # reads or edits, by its `command` argument
+      edit: [edit, multiedit, notebookedit, patch, apply_patch, apply_diff, replace, str_replace, '*edit_file*']
+      write: [write, '*write_file*', create_file]
+      grep: [grep, rg, grep_files, grep_search, search_files, search_file_content]
+      list: [ls, glob, find, list_dir, list_directory, list_files]
+      search: [web_search, websearch, search, '*_web_search', '*tavily*search*', '*google*search*', '*exa*search*']
+      fetch: [web_fetch, webfetch, fetch, http_get, visit, browser, '*__fetch']
+    command_args: [command, cmd]
+    path_args: [path, file_path, filePath, file, filename, notebook_path]
+  shell:
+    shells: [sh, bash, zsh, dash]
+    wrappers: [sudo, env, time, timeout, nice, nohup, command, exec, stdbuf, xargs, npx, bunx, uvx, pnpm exec, pnpm dlx,
+               npm exec, yarn exec, uv run, poetry run, pipenv run, pdm run, hatch run, bundle exec, python -m,
+               python3 -m, py -m, coverage run -m]
+    wrapper_options: [-u, -g, -n, -k, -s, -p, -I, -P, --with, --python, --package, --project, --directory, --extra]
+    filters: [head, tail, tee, cat, less, more, sort, uniq, nl, sed -n]
+    silent: [cd, pushd, popd, export, source, ., set, unset, 'true', 'false', ':', exit, sleep, mkdir, touch, chmod, rm,
+             cp, mv, test, conda activate, sed -i]

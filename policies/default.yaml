@@ -1,0 +1,11 @@
+# Later files are tried first, so this list runs from the general to the specific.
+version: 1
+extends:
+  - content/kinds
+  - content/logs
+  - content/listings
+  - tools/all
+  - content/documents
+  - content/data
+  - content/patches
+  - content/files

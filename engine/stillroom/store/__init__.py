@@ -4,6 +4,7 @@ from pathlib import Path
 
 from stillroom.evaluator.facts import Settings
 from stillroom.store.database import Database
+from stillroom.store.histories import Histories
 from stillroom.store.originals import Originals
 from stillroom.store.sessions import Sessions
 from stillroom.store.statistics import Statistics
@@ -14,4 +15,5 @@ class Store:
         self.database = Database(folder / "store.sqlite", settings["store"])
         self.sessions = Sessions(self.database)
         self.originals = Originals(self.database)
+        self.histories = Histories(self.database)
         self.statistics = Statistics(self.database)

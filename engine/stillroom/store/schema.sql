@@ -26,6 +26,31 @@ CREATE TABLE holdings (
     PRIMARY KEY (ref, session)
 ) WITHOUT ROWID;
 
+-- The capsules of one conversation share their messages, and are evicted with them.
+CREATE TABLE histories (
+    id INTEGER PRIMARY KEY,
+    session TEXT NOT NULL,
+    opening BLOB NOT NULL, -- the first message's leaf
+    used REAL NOT NULL,
+    UNIQUE (session, opening)
+);
+
+CREATE TABLE messages (
+    history INTEGER NOT NULL REFERENCES histories ON DELETE CASCADE,
+    leaf BLOB NOT NULL,
+    body BLOB NOT NULL, -- redacted JSON, compressed with zlib
+    PRIMARY KEY (history, leaf)
+);
+
+CREATE TABLE capsules (
+    history INTEGER NOT NULL REFERENCES histories ON DELETE CASCADE,
+    ref TEXT NOT NULL,
+    root TEXT NOT NULL,
+    leaves BLOB NOT NULL, -- in the messages' order
+    PRIMARY KEY (history, ref)
+);
+CREATE INDEX capsules_by_ref ON capsules (ref);
+
 CREATE TABLE statistics (
     session TEXT NOT NULL,
     day TEXT NOT NULL,

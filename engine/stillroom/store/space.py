@@ -6,13 +6,18 @@ from sqlite3 import Connection
 from stillroom.errors import StoreError
 from stillroom.store.database import Database
 
-# A named session keeps all its originals while it is live; without a session, each original has its own age.
-_LAST_USES = """
-    SELECT ref, max(CASE session WHEN '' THEN holdings.used ELSE coalesce(sessions.used, 0) END) AS last_use
-    FROM originals JOIN holdings USING (ref) LEFT JOIN sessions ON sessions.id = session GROUP BY ref
+# A named session keeps all it holds while it is live; without a session, each original and history has its own age.
+_LAST_USE = "CASE session WHEN '' THEN held.used ELSE coalesce(sessions.used, 0) END"
+_ORIGINALS = f"""
+    SELECT ref, max({_LAST_USE}) AS last_use
+    FROM originals JOIN holdings AS held USING (ref) LEFT JOIN sessions ON sessions.id = session GROUP BY ref
+"""
+_HISTORIES = f"""
+    SELECT held.id, {_LAST_USE} AS last_use FROM histories AS held LEFT JOIN sessions ON sessions.id = session
 """
 _IDLE = f"""
-    SELECT 'DELETE FROM originals WHERE ref = ?', ref, last_use FROM ({_LAST_USES}) WHERE last_use < :cutoff
+    SELECT 'DELETE FROM originals WHERE ref = ?', ref, last_use FROM ({_ORIGINALS}) WHERE last_use < :cutoff
+    UNION ALL SELECT 'DELETE FROM histories WHERE id = ?', id, last_use FROM ({_HISTORIES}) WHERE last_use < :cutoff
     UNION ALL SELECT 'DELETE FROM sessions WHERE id = ?', id, used FROM sessions WHERE used < :cutoff
     UNION ALL SELECT 'DELETE FROM holdings WHERE ref = ?', ref, :cutoff FROM holdings
         WHERE ref NOT IN (SELECT ref FROM originals)

@@ -1,5 +1,7 @@
 """Follows `extends` from a policy file to the list of files that it is made of."""
 
+from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 from stillroom.paths import POLICIES
@@ -11,6 +13,7 @@ from stillroom.spec import listed
 MAX_CHAIN = 32
 
 
+@cache
 def built_in_names() -> list[str]:
     return sorted(file.relative_to(POLICIES).with_suffix("").as_posix() for file in POLICIES.rglob("*.yaml"))
 
@@ -27,11 +30,19 @@ class Layers:
         self.problems: list[Problem] = []
         self._built_in_only = built_in_only
         self._seen: set[Path] = set()
+        self._links: dict[Path, list[Path]] = defaultdict(list)
         self._include(POLICIES / "base.yaml", [])
         if is_built_in(root):
             self._include(POLICIES / "default.yaml", [])
         if Path(root.name).resolve() not in self._seen:
             self._add(root, [Path(root.name).resolve()])
+
+    def under(self, path: Path) -> list[YamlFile]:
+        """A file and all that it extends."""
+        reached = [path.resolve()]
+        for each in reached:
+            reached += [link for link in self._links[each] if link not in reached]
+        return [file for file in self.files if Path(file.name).resolve() in reached]
 
     def _include(self, path: Path, chain: list[Path]) -> None:
         if path.resolve() not in self._seen:
@@ -59,6 +70,7 @@ class Layers:
             elif len(chain) >= MAX_CHAIN:
                 fault = f"'extends' is nested more than {MAX_CHAIN} files deep", "list the files side by side"
             else:
+                self._links[chain[-1]].append(path.resolve())
                 self._include(path, chain)
                 continue
             self.problems.append(file.problem(["extends", position], *fault))

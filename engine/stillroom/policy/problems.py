@@ -1,6 +1,7 @@
 """Faults in a YAML file, as data."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from stillroom.errors import InputError
@@ -13,6 +14,11 @@ class Place(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}"
+
+    def near(self) -> "Place":
+        """Relative to the working directory, if it is inside."""
+        path = Path(self.file)
+        return self._replace(file=path.relative_to(Path.cwd()).as_posix()) if path.is_relative_to(Path.cwd()) else self
 
 
 class Problem(NamedTuple):

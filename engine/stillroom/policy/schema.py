@@ -20,6 +20,7 @@ def _described(operators: Iterable[spec.Operator[Any]]) -> dict[str, spec.Schema
     return {operator.name: operator.schema for operator in operators}
 
 
+@cache
 def entry_lists() -> dict[str, spec.Schema]:
     return _declared("ENTRIES")
 

@@ -1,0 +1,57 @@
+"""What the policy commands share."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import asdict, is_dataclass
+from pathlib import Path
+from typing import Any
+
+import click
+
+from stillroom.authoring import subjects
+from stillroom.cli import _shared as shared
+from stillroom.policy.problems import Place
+
+files_argument = click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+only_option = click.option("--only", default="*", metavar="ID_GLOB", help="Only the entries whose id fits this glob.")
+inherited_option = click.option("--inherited", is_flag=True, help="Also what the policy inherits from built-in ones.")
+
+
+def valid_subjects(files: Iterable[Path], inherited: bool, only: str, as_json: bool) -> list[subjects.Subject]:
+    """Ends the command with status 1 if a policy does not load."""
+    found, problems = subjects.find(files, inherited)
+    if problems:
+        write_json({"ok": False, "problems": problems}) if as_json else say(*map(str, problems))
+        sys.exit(1)
+    if only != "*" and not any(any(subject.entries(only)) for subject in found):
+        raise click.UsageError(f"no entry of these files has an id that fits '{only}'")
+    return found
+
+
+def say(*lines: str) -> None:
+    """Shows control characters as escapes: content must not steer the terminal."""
+    text = "".join(f"{line}\n" for line in lines)
+    odd = {char for char in set(text) if not char.isprintable() and char not in "\n\t"}
+    shared.write(text.translate({ord(char): ascii(char)[1:-1] for char in odd}))
+
+
+def short(place: Place) -> str:
+    return f"{place.near().file}:{place.line}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def write_json(value: object) -> None:
+    shared.write_json(_plain(value))
+
+
+def _plain(value: Any) -> Any:
+    if is_dataclass(value) and not isinstance(value, type):
+        return _plain(asdict(value))
+    if hasattr(value, "_asdict"):
+        return _plain(value._asdict())
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    return [_plain(inner) for inner in value] if isinstance(value, list | tuple) else value

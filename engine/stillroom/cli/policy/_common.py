@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict, is_dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import click
 
 from stillroom.authoring import subjects
 from stillroom.cli import _shared as shared
+from stillroom.paths import POLICIES
 from stillroom.policy.problems import Place
 
 files_argument = click.argument("files", nargs=-1, type=click.Path(path_type=Path))
@@ -35,8 +37,16 @@ def say(*lines: str) -> None:
     shared.write(text.translate({ord(char): ascii(char)[1:-1] for char in odd}))
 
 
-def short(place: Place) -> str:
-    return f"{place.near().file}:{place.line}"
+@cache
+def short(place: Place | None) -> str:
+    """An installed policy's own path is long and says nothing."""
+    return f"{place.near().file.replace(str(POLICIES), '<built-in>')}:{place.line}" if place else ""
+
+
+def table(rows: Iterable[list[str]]) -> list[str]:
+    cells = list(rows)
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
 
 
 def count(number: int, noun: str) -> str:

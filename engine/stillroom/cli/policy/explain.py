@@ -1,0 +1,83 @@
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import click
+
+from stillroom.authoring.explain import Explanation, Trial, Unit, explain
+from stillroom.cli import _shared as shared
+from stillroom.cli.policy import _common as common
+from stillroom.engine import Engine
+
+_WIDTH = 100
+_NEAREST = 8
+
+
+@click.command("explain")
+@click.argument("file", type=click.File("rb"), default="-")
+@shared.call_options
+@shared.policy_option
+@click.option(
+    "--all", "everything", is_flag=True, help="List every entry and every line; long runs are folded without."
+)
+@shared.json_option
+def command(file: BinaryIO, call: dict[str, Any], policy: Path | None, everything: bool, as_json: bool) -> None:
+    """Show why FILE, a tool's output, is distilled as it is."""
+    engine = Engine.load(policy)
+    explanation = explain(engine.policy, shared.read_input(file, engine), **call)
+    common.write_json(explanation) if as_json else common.say(*_lines(explanation, everything))
+
+
+def _lines(explanation: Explanation, everything: bool) -> Iterator[str]:
+    yield from _trials("Classifiers", explanation.classifiers, everything)
+    if factors := explanation.factors:
+        yield f"Budget: {' × '.join(f'{factor.value:g}' for factor in factors)} = {explanation.budget:,} tokens"
+        yield from common.table([f"{factor.value:g}", factor.name, common.short(factor.place)] for factor in factors)
+        yield ""
+    yield from _trials("Rules", explanation.rules, everything)
+    if explanation.steps:
+        yield "Steps"
+        yield from common.table(
+            [
+                f"{step.milliseconds:7.2f} ms",
+                ", ".join(f"{name} {n:,}" for name in ("pinned", "dropped", "scored") if (n := getattr(step, name)))
+                or "no effect",
+                common.short(step.place),
+                _cut(step.source),
+            ]
+            for step in explanation.steps
+        )
+        yield ""
+    if explanation.units:
+        yield "Lines (+ kept, - left out)"
+        yield from common.table(_unit_rows(explanation.units, everything))
+        yield ""
+    yield f"Result: {explanation.verdict}."
+
+
+def _trials(title: str, trials: list[Trial], everything: bool) -> Iterator[str]:
+    """The first that are tried are the author's own, so those are the ones to show."""
+    tried = [trial for trial in trials if trial.outcome != "untried"]
+    if not tried:
+        return
+    shown = trials if everything else tried[:-1][:_NEAREST] + tried[-1:]
+    yield title
+    yield from common.table([trial.outcome, trial.id, common.short(trial.place), trial.reason] for trial in shown)
+    if len(shown) < len(trials):
+        yield f"  ({len(tried) - len(shown)} more missed, {len(trials) - len(tried)} come after the winner; see --all)"
+    yield ""
+
+
+def _unit_rows(units: list[Unit], everything: bool) -> Iterator[list[str]]:
+    for kept, group in groupby(units, lambda unit: unit.kept):
+        run, mark = list(group), "+" if kept else "-"
+        for _, alike in groupby(run, lambda unit: id(unit) if everything or kept else unit.step):
+            first, *rest = alike
+            numbers = f"{first.number}-{rest[-1].number}" if rest else str(first.number)
+            text = _cut(first.text) + (f" (and {len(rest):,} more)" if rest else "")
+            yield [mark, numbers, first.reason, common.short(first.place), text]
+
+
+def _cut(text: str) -> str:
+    return text.replace("\n", " ")[:_WIDTH] + "…" * (len(text) > _WIDTH)

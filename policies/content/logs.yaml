@@ -1,12 +1,175 @@
+# Build, test and service logs. The aim is the few lines that explain a failure, with their context and the verdict.
 version: 1
 groups:
   log:
-    - score: {match: '(?i)\b(?:error|fatal|failed|fail|failure|exception|traceback)\b', weight: 4, after: 3}
-    - score: {match: 'exited with [1-9]|exit code [1-9]', first: 1, before: 60, weight: 4, decay: 0.95}
-    - fold: {ignore: '0123456789', power: 1, note: 4}
-    - spread: {forward: 0.7, backward: 0.5}
+    # A test that failed.
+    - score:
+        match:
+          - '\b(?:FAIL|FAILED|FAILURES?|FATAL|PANIC)\b'
+          - '^\s*(?:not ok\b|Failures?:|Failed tests?:|\[-\] |[✕✖✗✘×●❌] |[0-9]+\) \S)'
+          - '^(?:E   |_{3,} \S.* _{3,}$)'
+          - '(?i)\bfailed (?:on line|test|at|assert)|\btests? failed|Dubious, test|^Offenses:'
+        weight: 7
+        before: 5
+        after: 20
+        decay: 0.8
+    # An error from a compiler, a tool or a runtime.
+    - score:
+        match:
+          - '(?i)\b(?:error|fatal|panic)(?: ?\[?[a-z]{1,4}[0-9]+\]?)?(?::|!|\])'
+          - '(?:Error|Exception|Failure)(?::|$)'
+          - '\bERROR\b'
+          - '^Traceback|panicked at|Caused by:|Segmentation fault|core dumped|Sanitizer: |^\*\* \(|^! [A-Z]|^E: |^Error in '
+        weight: 3
+        dilute: 0.1
+        before: 2
+        after: 20
+        decay: 0.8
+    - score:
+        match: &totals '(?i)\b[1-9][0-9]* (?:failing|failed|failures?|errors?|problems?|offenses?)\b'
+        weight: 2
+        dilute: 0.1
+        before: 5
+        after: 10
+        decay: 0.8
+    - score:
+        match: '(?i)(?<![\w/.-])(?:errors?|fail(?:s|ed|ure|ures|ing)?|exception|abort(?:ed|ing)?|crash(?:ed)?)(?![\w/-]|\.\w)'
+        weight: 2
+        dilute: 0.2
+        before: 2
+        after: 4
+        decay: 0.6
+    # What went wrong, in plain words.
+    - score:
+        match:
+          - "(?i)\\b(?:not found|no such|cannot|can't|could not|couldn't|unable to|does not|doesn't|did not|is not)\\b"
+          - '(?i)\b(?:undefined|unresolved|unknown|unexpected|invalid|missing|denied|refused|timed out|killed|broken)\b'
+          - '(?i)\b(?:exceeded|mismatch|conflict|incompatible|not available|no output|terminated|too long)'
+        weight: 2
+        dilute: 0.2
+        before: 2
+        after: 4
+        decay: 0.6
+    - score:
+        match: '(?i)\b(?:expected|actual|assert\w*|but (?:got|was)|received:|got:|want:)'
+        weight: 3.5
+        dilute: 0.2
+        before: 2
+        after: 6
+        decay: 0.7
+    # A place in a file, as compilers and linters give it.
+    - score:
+        match: ['\.\w{1,6}:[0-9]', '[0-9],[0-9]{1,3}\)', '\bline [0-9]', '  [0-9]{1,4}:[0-9]{1,3} ']
+        weight: 1.5
+        dilute: 0.1
+        before: 2
+        after: 4
+        decay: 0.6
+    - score: {match: '(?i)\bwarn(?:ing)?\b', weight: 0.5, dilute: 0.1, before: 1, after: 6, decay: 0.6}
+    - score: {match: ['^\s*(?:@@ |--- \S|\+\+\+ \S)', '={4}DIFF'], weight: 1, dilute: 0.1, after: 30, decay: 0.9}
+    # The cause is usually just before the first non-zero exit.
+    - score:
+        match: &exit
+          - '" (?:failed and )?exited with [1-9]'
+          - 'Process completed with exit code [1-9]'
+          - '^No output has been received|^The job exceeded|ERROR: Job failed'
+        first: 1
+        before: 200
+        weight: 3
+        decay: 0.93
+    - score: {match: *exit, before: 60, weight: 1, dilute: 0.2, decay: 0.9}
+    - score: {last: 1, before: 80, weight: 1, decay: 0.9}
+    - scale: {match: *exit, first: 1, before: 1500, by: 2, decay: 0.99}
+    - scale: {match: *exit, since: '^\$ |^##\[group\]Run ', by: 2, decay: 1}
+    # Set-up, clean-up and steps that succeeded explain nothing.
+    - scale: {match: '" exited with 0', since: '^\$ ', by: 0.3, decay: 1}
+    - scale: {match: '^(?:Build system information|##\[group\]Runner Image$)', until: '^\$ |^##\[group\]Run ', by: 0.2, decay: 1}
+    - scale: {match: '^(?:Done\. Your build exited|Post job cleanup|store build cache)', until: '^##\[group\]Run ', by: 0.3, decay: 1}
+    # Routine lines, whatever words they hold.
+    - scale:
+        match:
+          - '^\s*(?:ok |--- PASS|PASS\b|=== RUN|SKIP\b|XFAIL\b|\[\+\] )|[✓✔√]'
+          - '(?:\.\.\. ?|: |  )(?:ok|OK|done|skipped)\b|\b(?:PASSED|SKIPPED|UP-TO-DATE|SUCCESS)\b|\bOK \]'
+          - '(?i)\b(?:failures|errors|failed): 0\b(?!.*(?:failures|errors): [1-9])|\b0 (?:failed|errors|failures)'
+        by: 0.08
+    - scale:
+        match:
+          - '\b(?:Download(?:ing|ed)|Installing|Fetching|Compiling|Collecting|Unpacking|Setting up|Selecting|Preparing)\b'
+          - '^(?:Get:|Hit:|Ign:|\$ export |remote: |Receiving |Resolving |Requirement already)'
+          - '(?i)deprecat'
+        by: 0.2
+    # A build tool's own report that something under it failed.
+    - scale:
+        match:
+          - '^(?:npm ERR! |npm WARN |info Visit |make(?:\[[0-9]+\])?: )'
+          - '^\[ERROR\] *(?:$|-> |\[Help |To see the full|Re-run Maven|For more information|After correcting|Please refer)'
+        by: 0.4
+    - scale: {match: &frame ['  at |\tat |^at ', '\sfrom \S+:[0-9]', ' #[0-9]{1,2} 0x', '  File "'], by: 0.5}
+    - relevant: {weight: 2}
+    - fold: {ignore: '0123456789', power: 0.5, common: 0.1, note: 4}
+    - follow: {match: *frame, share: 0.97}
+    - follow: {match: '^(?:  |\t|[-+>E] |[0-9]{3}[-+] )', share: 0.91}
+    - spread: {forward: 0.5, backward: 0.5}
+    - fold: {ignore: '', power: 1.5, most: 4}
+    - score: {weight: -0.01}
+    # The verdict.
+    - score: {match: *totals, last: 1, weight: 20}
+    - score: {match: *exit, first: 1, weight: 20}
+    - score: {last: 1, before: 2, weight: 10, decay: 0.3}
+
 rules:
+  - id: service-log
+    description: Time-stamped records. Each kind of record is shown once with its count, the alarming and rare first.
+    when:
+      failed: false
+      lines:
+        match: '^.{0,60}?(?:[0-9]:[0-9]{1,2}:[0-9]|[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{6} [0-9]{6})'
+        share: 0.8
+    steps:
+      - score: {weight: 1}
+      - score: {match: '(?i)\b(?:error|fatal|crit(?:ical)?|severe|panic|fail(?:ed|ure)?)\b|Exception\b', weight: 5}
+      - score: {match: '(?i)\b(?:warn(?:ing)?|denied|refused|timed out|timeout|unable|cannot|invalid)\b', weight: 2}
+      - relevant: {weight: 8}
+      - fold: {ignore: '0123456789abcdefABCDEF.,:-_ ', power: 2, most: 2, note: 3}
+      - follow: {match: '^(?:  |\t|Caused by|Traceback)', share: 0.9}
+      - score: {first: 1, last: 1, weight: 10}
+    tests:
+      - input: "2026-03-01 10:00:01 INFO served /health in 3 ms\n2026-03-01 10:00:02 ERROR pool exhausted\n"
+        repeat: 200
+        keeps: [ERROR pool exhausted]
+      - name: a failed command is read as a build, not as a service
+        input: "2026-03-01 10:00:01 INFO served /health in 3 ms\n"
+        repeat: 200
+        exit_code: 1
+        matches: false
+
   - id: log
-    when: {failed: true}
+    description: A failed command, or output that reads like a build or test run.
+    when:
+      any:
+        - failed: true
+        - path: ['*.log', '*.out']
+        - command: [gh run view, docker logs, kubectl logs, journalctl]
+        - category: output
+          lines:
+            match:
+              - '^\W{0,4}(?:FAIL|PASS|ERROR|WARN|INFO|Traceback|Compiling|Building|Downloading|Installing)'
+              - '^(?:ok |not ok |error: |fatal: |warning: |npm ERR!|##\[|Build system information)'
+              - '(?i)exit(?:ed with)?(?: code| status)? [1-9]|<returncode>[1-9]|\b[0-9]+ (?:passed|failed)\b'
     steps:
       - use: log
+    tests:
+      - name: a buried error keeps its stack, and the verdict stays
+        input: |
+          Downloading part 1 of the sample data
+          ok 1 - parses an empty file
+          TypeError: cannot read 'id' of undefined
+              at load (src/load.js:12:9)
+          ok 2 - parses a header
+          The command "make check" exited with 2.
+        repeat: 60
+        exit_code: 2
+        keeps: ["TypeError: cannot read 'id' of undefined\n    at load (src/load.js:12:9)", exited with 2, exit code 2]
+      - input: "The harbour was quiet that morning and nothing moved on the water.\n"
+        repeat: 200
+        matches: false

@@ -12,9 +12,8 @@ settings:
     max_input_mb: 64
     max_line_chars: 600
     noise:
-      # Colours, cursor moves, window titles and links; some CI systems spell the escape as ^[.
+      # Colours, cursor moves, window titles and links.
       - match: '\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\r\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])'
-      - match: '\^\[\[[0-9;]*[mK]'
       - match: 'travis_(?:time|fold):[\w:.,=-]*\r?'
       - match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '  # GitHub Actions' stamp
       - match: '\r+$'

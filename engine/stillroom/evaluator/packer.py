@@ -1,12 +1,14 @@
 """The one packer: fills a token budget with the best units."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
 from stillroom.evaluator.units import Units
 from stillroom.tokens import Tokenizer
 
 Render = Callable[[list[int]], str]
+_LEAST_CONSIDERED = 16  # a few oversized units must not fill the shortlist
 
 
 class Packed(NamedTuple):
@@ -53,32 +55,33 @@ def pack(
 
 
 class _Shelf:
-    """The units worth considering, best first. Only these are ever counted."""
+    """The units worth considering. Only these are ever counted."""
 
     def __init__(self, units: Units, budget: int, tokenizer: Tokenizer, tuning: Mapping[str, Any], gap: int) -> None:
         self._units, self._gap = units, gap
         self._shown = shown = units.shown or units.texts
-        scores, power = units.scores, tuning["cost_power"]
-        padding, width = tuning["cost_padding"], tuning["chars_per_token"]
+        self._power, self._padding = power, padding = tuning["cost_power"], tuning["cost_padding"]
+        self._bridge_chars = gap * tuning["bridge_chars_per_token"]
+        scores, width = units.scores, tuning["chars_per_token"]
         room = budget * width * tuning["lookahead"]
 
         guesses = [score / (len(text) / width + padding) ** power for score, text in zip(scores, shown, strict=True)]
         by_guess = sorted(range(len(units)), key=guesses.__getitem__, reverse=True)
         decided = units.pinned | units.dropped
         free = self._first((index for index in by_guess if scores[index] > 0 and index not in decided), room)
-        pinned = self._first(iter(self._distinct_first(sorted(units.pinned, key=lambda i: (-scores[i], i)))), room)
+        self._pinned = self._first(self._distinct_first(sorted(units.pinned, key=lambda i: (-scores[i], i))), room)
+        self._free = set(free)
 
-        needed = list({each for index in pinned + free for each in self._lineage(index)})
+        needed = list({each for index in self._pinned + free for each in self._lineage(index)})
         counts = tokenizer.count_each([shown[index] + "\n" for index in needed])
-        self._costs = costs = dict(zip(needed, counts, strict=True))
-        self._order = pinned + sorted(free, key=lambda index: -scores[index] / (costs[index] + padding) ** power)
-        self._bridge_chars = gap * tuning["bridge_chars_per_token"]
+        self._costs = dict(zip(needed, counts, strict=True))
+        edges = {-1, len(units)}
+        self._queue = sorted(self._ranked(index, edges) for index in free if not self._is_blank(index))
 
-    def _first(self, indexes: Iterator[int], room: float) -> list[int]:
-        taken, whole = [], room
+    def _first(self, indexes: Iterable[int], room: float) -> list[int]:
+        taken, most = [], room / _LEAST_CONSIDERED
         for index in indexes:
-            # One oversized unit must not use up the room that the others are considered in.
-            room -= min(len(self._shown[index]) + 1, whole / 16)
+            room -= min(len(self._shown[index]) + 1, most)
             taken.append(index)
             if room < 0:
                 break
@@ -94,34 +97,55 @@ class _Shelf:
             yield index
             index = self._units.parents.get(index)
 
+    def _is_blank(self, index: int) -> bool:
+        """Where gaps are marked, a blank unit is worth keeping only between two others."""
+        return bool(self._gap) and not self._shown[index].strip() and not self._units.texts[index].strip()
+
+    def _price(self, index: int, kept: set[int]) -> int:
+        """A unit on its own splits a gap in two; one between kept neighbours closes a gap."""
+        return self._costs[index] + self._gap * (1 - (index - 1 in kept) - (index + 1 in kept))
+
+    def _ranked(self, index: int, kept: set[int]) -> tuple[float, int]:
+        return -self._units.scores[index] / (max(self._price(index, kept), 0) + self._padding) ** self._power, index
+
     def fill(self, allowance: int) -> tuple[list[int], int]:
         """The units that a greedy choice keeps, in their own order, and what they are expected to cost."""
         edges = {-1, len(self._units)}
         kept, spent, parents = set(edges), 0, self._units.parents
-        for index in self._order:
+        pinned, queue = self._pinned[::-1], list(self._queue)
+        while pinned or queue:
+            index = pinned.pop() if pinned else heappop(queue)[1]
             if index in kept or spent + self._costs[index] - self._gap > allowance:
                 continue
             family = [each for each in self._lineage(index) if each not in kept] if index in parents else [index]
             cost = 0
             for each in family:
-                cost += self._costs[each] + self._gap * (1 - (each - 1 in kept) - (each + 1 in kept))
+                cost += self._price(each, kept)
                 kept.add(each)
             if spent + cost > allowance:
                 kept.difference_update(family)
-            else:
-                spent += cost
-        return self._bridged(sorted(kept - edges)), spent
+                continue
+            spent += cost
+            for neighbour in (index - 1, index + 1) if self._gap else ():
+                if neighbour in self._free and neighbour not in kept:
+                    heappush(queue, self._ranked(neighbour, kept))
+        return self._tidied(sorted(kept - edges)), spent
 
-    def _bridged(self, kept: Sequence[int]) -> list[int]:
-        """Adds the gaps that are shorter than the marker that would stand for them."""
-        bridged: list[int] = []
+    def _tidied(self, kept: Sequence[int]) -> list[int]:
+        """Leaves out blank units beside a gap, and closes the gaps that are shorter than their marker."""
+        units, chosen, tidied = self._units, set(kept), list[int]()
+        wanted = {*units.pinned, *units.parents.values()}
         for index in kept:
-            between = range(bridged[-1] + 1 if bridged else index, index)
-            if (
-                0 < len(between) <= self._bridge_chars
-                and sum(len(self._shown[each]) + 1 for each in between) <= self._bridge_chars
-                and self._units.dropped.isdisjoint(between)
-            ):
-                bridged += between
-            bridged.append(index)
-        return bridged
+            if index in wanted or not self._is_blank(index):
+                between = range(tidied[-1] + 1 if tidied else index, index)
+                if between and (chosen.issuperset(between) or self._is_short(between)):
+                    tidied += between
+                tidied.append(index)
+        return tidied
+
+    def _is_short(self, gap: range) -> bool:
+        return (
+            len(gap) <= self._bridge_chars
+            and sum(len(self._shown[index]) + 1 for index in gap) <= self._bridge_chars
+            and self._units.dropped.isdisjoint(gap)
+        )

@@ -33,12 +33,15 @@ def drop(scope: Scope, options: Options) -> None:
         required=["weight"],
         weight=spec.number("What to add; it may be negative.", -1e6, 1e6),
         decay=_DECAY,
+        dilute=spec.number("Divide the weight by the number of selected units to this power.", 0, 1),
         **SELECTOR,
     ),
     r"score: {match: '(?i)\berror\b', weight: 5, after: 3}",
 )
 def score(scope: Scope, options: Options) -> None:
     scores, weight = scope.units.scores, options["weight"]
+    if "dilute" in options:
+        weight /= max(len(scope.select(options)), 1) ** options["dilute"]
     for index, strength in scope.reach(options, options.get("decay", scope.tuning["decay"])).items():
         scores[index] += weight * strength
 
@@ -79,3 +82,18 @@ def spread(scope: Scope, options: Options) -> None:
             elif carried:
                 scores[index] = carried
             carried *= share
+
+
+@STEPS.declare(
+    spec.record(
+        "Raise the selected units towards the unit before them, so that a stack trace or a diff follows its error.",
+        required=["share"],
+        share=spec.number("The share of the previous unit's score that each gets.", 0, 1),
+        **SELECTOR,
+    ),
+    r"follow: {match: '^\s+at ', share: 0.95}",
+)
+def follow(scope: Scope, options: Options) -> None:
+    scores, share = scope.units.scores, options["share"]
+    for index in sorted(scope.reach(options).keys() - {0}):
+        scores[index] = max(scores[index], scores[index - 1] * share)

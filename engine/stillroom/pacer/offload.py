@@ -1,0 +1,85 @@
+"""Puts a large result in a file, and gives the model a distilled excerpt and the path."""
+
+import json
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import Any
+
+from stillroom.distill.call import Call, ToolResult
+from stillroom.distill.distiller import Distillation, View
+from stillroom.formats.untrusted import fence
+from stillroom.pacer import folders
+from stillroom.pacer.runs import Run, plain_name
+from stillroom.results import Distilled, Results
+from stillroom.store.originals import ref_of
+from stillroom.store.statistics import Counts
+from stillroom.tokens import valid_unicode
+
+_RULE = "offload"  # its row in the statistics
+
+
+def _readable(value: Any, path: str = "") -> Iterator[str]:
+    """JSON as `key: value` lines, in which text has its own line breaks back."""
+    if value and isinstance(value, dict | list):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _readable(inner, f"{path}.{key}" if path else str(key))
+    else:
+        yield f"{path}: {value if value and isinstance(value, str) else json.dumps(value)}"
+
+
+class Offload:
+    def __init__(self, results: Results, call: Call, view: Distilled, run: Run) -> None:
+        self._results, self._call, self._view, self._run = results, call, view, run
+        self._policy = results.policy
+        self._settings = settings = results.policy.settings["pacer"]["offload"]
+        # An excerpt and its notice must be clearly shorter than the shortest result that they stand for.
+        self._room = min(settings["excerpt_chars"], max(500, settings["threshold_chars"] - 1000))
+
+    def text(self, workspace: Path, under_way: Collection[str]) -> str:
+        view, say = self._view, self._policy.say
+        if len(view.source) <= self._settings["threshold_chars"]:
+            return view.text
+        content = self._content()
+        if len(content) <= self._room:
+            return min(content, view.text, key=len)
+        if not (excerpt := self._excerpt()):
+            return view.text
+        name = f"{self._run.results:03}-{plain_name(self._call.tool, 40)}"
+        path = folders.save(workspace, self._run.folder, name, content.encode(), self._settings, under_way)
+        notice = say("pacer_saved", excerpt=say("pacer_excerpt", chars=f"{len(view.source):,}"), path=path)
+        self._count(excerpt.tokens + self._policy.tokenizer.count(notice))
+        return f"{excerpt.text}\n\n{notice}"
+
+    def _facts(self) -> ToolResult:
+        return ToolResult(self._view.source, self._call, self._policy, self._view.tokens_in)
+
+    def _content(self) -> str:
+        """The result as it is, unless it is JSON with a line too long to be read by offset and limit."""
+        facts, source = self._facts(), self._view.source
+        if max(map(len, source.split("\n"))) <= self._room or facts.json is None:
+            return source
+        fenced = fence(source, facts, self._policy.say) or str
+        return fenced(valid_unicode(self._results.redact("\n".join(_readable(facts.json)))))
+
+    def _excerpt(self) -> View | None:
+        """None if the policy preserves this content."""
+        view = self._view
+        excerpt, ref = View(view.text, view.tokens_out), view.ref or ref_of(view.source)
+        while len(excerpt.text) > self._room:
+            budget = max(1, excerpt.tokens * self._room // len(excerpt.text))
+            work = Distillation(self._facts(), self._policy, budget, self._results.redact)
+            if not (work.is_needed() and (smaller := work.view(ref))):
+                return None
+            excerpt = smaller
+        if not view.ref:  # the excerpt offers a recall
+            self._results.store.originals.put(ref, view.source, self._run.session, _RULE, self._call.tool)
+        return excerpt
+
+    def _count(self, tokens: int) -> None:
+        """A result that the distiller has booked stays under its rule, with the size corrected."""
+        view, statistics = self._view, self._results.store.statistics
+        if view.ref:
+            statistics.add(self._run.session, view.rule or "", Counts(tokens_out=tokens - view.tokens_out))
+        else:
+            before = min(view.tokens_in, self._policy.settings["stats"]["baseline_tokens"])
+            statistics.add(self._run.session, _RULE, Counts(1, before, tokens))

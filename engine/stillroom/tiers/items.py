@@ -1,0 +1,69 @@
+"""A thread or a file, with its tier and its redacted text."""
+
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from stillroom.policy import yamlfile
+from stillroom.policy.problems import PolicyError
+
+MAX_BYTES = 2_000_000
+"""A larger file is never included."""
+HEAD_BYTES = 16_000
+"""What is read of a file that is only referred to."""
+_SUMMARY_CHARS = 300
+_FRONTMATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
+
+
+class Source(NamedTuple):
+    """What was on disk. Equal sources give equal text, which is what makes an unchanged workspace cheap."""
+
+    section: str
+    key: str
+    tier: str
+    path: str = ""
+    content: bytes = b""
+    fault: str = ""
+
+
+class Item(NamedTuple):
+    section: str
+    key: str
+    tier: str
+    path: str = ""
+    fault: str = ""
+    text: str = ""
+    summary: str = ""
+    first_line: int = 1
+    """Where in the file `text` starts."""
+    oversized: bool = False
+
+
+def item_of(source: Source, redact: Callable[[str], str]) -> Item:
+    item = Item(source.section, source.key, source.tier, source.path, source.fault)
+    whole = source.content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    if "\0" in whole:
+        return item._replace(fault="is not UTF-8 text")
+    summary, body = _without_frontmatter(whole) if source.section == "threads" else ("", whole)
+    body = body.lstrip("\n")
+    try:
+        text, summary = redact(body).rstrip(), " ".join(redact(summary).split())
+    except TimeoutError:
+        return item._replace(fault="could not be checked for secrets in time")
+    return item._replace(
+        text=text,
+        summary=summary if len(summary) <= _SUMMARY_CHARS else summary[:_SUMMARY_CHARS] + "…",
+        first_line=whole.count("\n", 0, len(whole) - len(body)) + 1,
+        oversized=len(source.content) > MAX_BYTES,
+    )
+
+
+def _without_frontmatter(text: str) -> tuple[str, str]:
+    """The summary and the body. What is not a YAML mapping is body."""
+    with suppress(PolicyError):
+        if found := _FRONTMATTER.match(text, 0, HEAD_BYTES):
+            fields = yamlfile.parse(found[1], "frontmatter").data or {}
+            if isinstance(fields, dict):
+                return str(fields.get("summary") or ""), text[found.end() :]
+    return "", text

@@ -1,0 +1,148 @@
+"""What the tiers inject, and how they are changed."""
+
+import logging
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stillroom.agent import Tool
+from stillroom.errors import InputError, StoreError
+from stillroom.files import replace_file
+from stillroom.policy.problems import PolicyError, Problem, suggestion
+from stillroom.results import Results
+from stillroom.tiers import contextfile, editing, items
+from stillroom.tiers.items import Item, Source
+from stillroom.tiers.layout import FATES, Layout, lay_out
+from stillroom.tiers.schema import SECTIONS, TIERS
+from stillroom.tiers.workspace import Workspace
+
+log = logging.getLogger("stillroom")
+_MESSAGE_CHARS = 200
+
+
+class Memory(NamedTuple):
+    items: list[Item]
+    layout: Layout
+    problems: list[Problem]
+
+
+class Tiers:
+    def __init__(self, results: Results) -> None:
+        self._results, self.policy = results, results.policy
+        self._settings = results.policy.settings["tiers"]
+        self._memory = lru_cache(maxsize=8)(self._assembled)
+
+    def text(self, workspace: Path | None = None, session: str = "") -> str:
+        """What to add to the system prompt. The session's `promote_thread` calls then go to this workspace."""
+        if workspace and session:
+            self._remember(session, "tiers:workspace", str(Path(workspace).absolute()))
+        if not (workspace or self._settings["workspace"]) or not (folder := self.workspace(workspace)).has_context():
+            return ""
+        return self.memory(folder).layout.text
+
+    def workspace(self, chosen: Path | str | None) -> Workspace:
+        """Never the working directory unasked: a cloned repository must not be able to write system text."""
+        if not (root := chosen or self._settings["workspace"]):
+            raise InputError("there is no workspace; set settings.tiers.workspace")
+        return Workspace(Path(root), self._settings)
+
+    def memory(self, folder: Workspace) -> Memory:
+        """The files are read on every call; all other work is done only if they have changed."""
+        try:
+            file = contextfile.parse(folder.context(), folder.context_name)
+        except PolicyError as error:
+            file = contextfile.unreadable(folder.context_name, error)
+        tiers, key = file.tiers, f"tiers:{folder.context_file}"
+        if file.problems:
+            tiers = file.over({(section, each): tier for section, each, tier in self._recalled("", key) or []})
+        else:
+            self._remember("", key, [[*path, tier] for path, tier in tiers.items()])
+        sizes = {"include": items.MAX_BYTES + 1, "reference": items.HEAD_BYTES}
+        return self._memory(file, tuple(folder.source(*path, tier, sizes.get(tier)) for path, tier in tiers.items()))
+
+    def item(self, folder: Workspace, section: str, key: str, tier: str) -> Item:
+        """With its whole text, whatever the tier."""
+        return items.item_of(folder.source(section, key, tier, items.MAX_BYTES + 1), self._results.redact)
+
+    def set(self, folder: Workspace, key: str, tier: str, section: str | None = None) -> None:
+        """Adds the key if it is new. Without a section, a thread is preferred to a file of the same name."""
+        if tier not in TIERS:
+            raise InputError(f"'{tier}' is not a tier; {suggestion(tier, TIERS)}")
+        name = folder.context_name
+        with self._results.store.database.writing():  # as a lock, so that no other process's change is lost
+            section = self._section(folder, key, [section] if section else SECTIONS, SECTIONS)
+            try:
+                edited = editing.with_tier(folder.context(), name, section, key, tier)
+                replace_file(folder.confined(folder.context_file), edited)
+            except OSError as error:
+                raise InputError(f"{name} cannot be written: {error.strerror}") from None
+
+    def promote(self, key: str, workspace: Path | None = None) -> str:
+        """Sets a thread, or a file that is already listed, to `include`, and gives its content."""
+        folder, say, tokenizer = self.workspace(workspace), self.policy.say, self.policy.tokenizer
+        section = self._section(folder, key, SECTIONS, ["threads"])
+        if (item := self.item(folder, section, key, "include")).fault:
+            raise InputError(f"'{key}' {item.fault}")
+        self.set(folder, key, "include", section)
+        if self.memory(folder).layout.shown.get(item) == "include":
+            return say("tiers_promoted", key=key, path=item.path, text=item.text)
+        text = tokenizer.truncate(item.text, self._settings["max_tokens"])
+        if text != item.text or item.oversized:
+            text = text[: text.rfind("\n") + 1] or text
+            text = text.removesuffix("\n") + "\n" + say("tiers_cut", line=item.first_line + text.count("\n"))
+        return say("tiers_promoted_over", key=key, path=item.path, text=text)
+
+    @cached_property
+    def tool(self) -> Tool:
+        return Tool(
+            "promote_thread",
+            {"key": {"type": "string"}},
+            lambda arguments, session: self.promote(arguments["key"], self._recalled(session, "tiers:workspace")),
+            required=["key"],
+        )
+
+    def _section(self, folder: Workspace, key: str, listed_in: Sequence[str], new_in: Sequence[str]) -> str:
+        file = contextfile.parse(folder.context(), folder.context_name)
+        for section in listed_in:
+            if (section, key) in file.yaml.values:
+                return section
+        for section in new_in:
+            if section in listed_in and not folder.source(section, key, "off", 0).fault:
+                return section
+        known = [each for (_, each), tier in file.tiers.items() if tier != "off"][:50]
+        hint = f"; {suggestion(key, known)}" if known else ""
+        raise InputError(f"'{key}' is not listed, and names no {' or '.join(each[:-1] for each in new_in)} here{hint}")
+
+    def _assembled(self, file: contextfile.ContextFile, sources: tuple[Source, ...]) -> Memory:
+        redact, name = self._results.redact, file.yaml.name
+        found = [items.item_of(source, redact) for source in sources]
+        problems = [each._replace(message=redact(each.message)) for each in file.problems]
+        warning = ""
+        if problems:
+            first = problems[0]
+            message = "; ".join(filter(None, [first.message, first.fix]))[:_MESSAGE_CHARS]
+            warning = self.policy.say("tiers_broken", file=name, line=first.place.line, message=message)
+        layout = lay_out(found, self.policy, name, warning, redact)
+        for item in found:
+            place = file.yaml.place([item.section, item.key], key=True)
+            if item.fault:
+                problems.append(Problem(place, redact(f"'{item.key}' {item.fault}")))
+            elif layout.shown.get(item, "off") != item.tier:
+                message = redact(
+                    f"'{item.key}' ({item.path}) is {FATES[layout.shown[item]]}: it does not fit the budget"
+                )
+                problems.append(Problem(place, message, "shorten it, or raise settings.tiers.max_tokens"))
+        for problem in problems:
+            log.warning("%s", problem)
+        return Memory(found, layout, problems)
+
+    def _recalled(self, session: str, key: str) -> Any:
+        with suppress(StoreError):
+            return self._results.store.sessions.get(session, key)
+
+    def _remember(self, session: str, key: str, value: object) -> None:
+        with suppress(StoreError):
+            if self._results.store.sessions.get(session, key) != value:
+                self._results.store.sessions.set(session, key, value)

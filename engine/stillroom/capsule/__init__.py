@@ -3,12 +3,17 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from stillroom.capsule import merkle, record
+from stillroom.capsule import merkle, names, record, todos
+from stillroom.capsule.history import events
+from stillroom.capsule.passages import Passages
+from stillroom.capsule.record import Record, Recorder
+from stillroom.capsule.sections import Sheet
+from stillroom.errors import InputError, StillroomError, StoreError
+from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
-from stillroom.evaluator.packer import pack
-from stillroom.evaluator.program import Program
-from stillroom.evaluator.units import Units
+from stillroom.evaluator.trace import Trace
 from stillroom.messages import Message
+from stillroom.policy.model import Policy
 from stillroom.results import Results
 from stillroom.store.database import decompress
 from stillroom.store.originals import ref_of
@@ -17,54 +22,92 @@ from stillroom.store.originals import ref_of
 class Capsule(NamedTuple):
     text: str
     root: str
+    """The Merkle root of the stored messages, in hexadecimal."""
     ref: str
+    """Recalls those messages."""
 
 
 class Capsules:
     def __init__(self, results: Results) -> None:
-        self._results, self._policy, self._histories = results, results.policy, results.store.histories
+        self._policy, self._histories, self._recorder = results.policy, results.store.histories, Recorder(results)
+        self._settings = results.policy.settings["capsule"]
 
     def build(
         self, messages: Sequence[Message], focus: str | None = None, budget: int | None = None, session: str = ""
     ) -> Capsule:
         """Notes on all of `messages`, within `budget`. Raises StoreError if the messages cannot be stored."""
+        if budget is not None and (not isinstance(budget, int) or budget < 1):
+            raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
+        if focus is not None and not isinstance(focus, str):
+            raise InputError(f"focus must be a str, not {type(focus).__name__}")
+        policy, budget = self._policy, budget or self._settings["max_tokens"]
+        records, root, ref = self._store(messages, session)
+        sheet = take_notes(records, policy, budget, self._recorder.clean(focus or ""))
+        text = sheet.text(policy.say("capsule_header", messages=len(messages), ref=ref), policy.say("capsule_footer"))
+        bare = policy.say("nothing_shown", ref=ref)
+        return Capsule(text or (bare if policy.tokenizer.fits(bare, budget) else ""), root, ref)
+
+    def passages(self, messages: Sequence[Message], question: str, session: str = "") -> str | None:
+        """The best old passages if `question` refers back, and any of them bears on it."""
         policy = self._policy
-        records = [record.parts_of(message, self._results.redact) for message in messages]
+        parts = self._recorder.authored(self._recorder.clean(question), "user")
+        question = " ".join(part.text for part in parts if part.origin == "user")
+        facts = Facts(question, policy.settings, policy.deadline(len(question)))
+        if not Condition(self._settings["refers_back"])(facts):
+            return None
+        records, _, ref = self._store(messages, session)
+        sheet = take_notes(records, policy, self._settings["passage_tokens"], question, only_focus=True)
+        frame = policy.say("capsule_passages", ref=ref), policy.say("capsule_footer")
+        text = sheet.text(*frame)
+        return None if text == "\n".join(frame) else text
+
+    def stored(self, ref: str, session: str | None) -> str | None:
+        """The messages behind a ref. Every line starts with its message's number and its origin."""
+        if not (manifests := self._histories.manifests(ref, session) if ref else []):
+            return None
+        bodies, records = self._histories.bodies(manifests[0].history), []
+        for number, leaf in enumerate(manifests[0].leaves, 1):
+            if leaf not in bodies or merkle.leaf(text := decompress(bodies[leaf])) != leaf:
+                raise StoreError(f"message #{number} of {ref} is not as it was stored; run stillroom audit")
+            records.append(record.decode(text))
+        return "\n".join(
+            f"{head}: {line}"
+            for event in events(records, self._policy, self._policy.deadline(_size(records)))
+            for head in [event.head(self._policy)]
+            for line in event.part.content.splitlines() or [""]
+        )
+
+    def _store(self, messages: Sequence[Message], session: str) -> tuple[list[Record], str, str]:
+        records = list(map(self._recorder, messages))
         texts = list(map(record.encode, records))
         leaves = list(map(merkle.leaf, texts))
         ref = ref_of(root := merkle.root(leaves))
         self._histories.put(session, ref, root, leaves, texts)
-        units = Units([row for row in self._rows(records, ("user", "assistant", "call")) if len(row) < 400][::-1])
-        facts = Facts("", policy.settings, policy.deadline(len(units.joined)))
-        facts.intent = focus or ""
-        Program("capsule", [{"relevant": {"weight": 4}}], {}).run(units, facts)
-        header = policy.say("capsule_header", messages=len(messages), ref=ref)
-        packed = pack(
-            units,
-            lambda kept: "\n".join([header, *(units.texts[index] for index in reversed(kept))]),
-            budget or policy.settings["capsule"]["max_tokens"],
-            policy.tokenizer,
-            policy.settings["packer"],
-        )
-        return Capsule(packed.text if packed else "", root, ref)
+        return records, root, ref
 
-    def passages(self, messages: Sequence[Message], question: str, session: str = "") -> str | None:
-        """The old passages that `question` refers to, if it refers to any."""
-        return None
 
-    def stored(self, ref: str, session: str | None) -> str | None:
-        """The messages behind a ref. Every line starts with its message's number and its origin."""
-        for manifest in self._histories.manifests(ref, session) if ref else ():
-            bodies = self._histories.bodies(manifest.history)
-            records = [record.decode(decompress(bodies[leaf])) for leaf in manifest.leaves]
-            return "\n".join(self._rows(records, ("user", "assistant", "call", "tool", "system", "other")))
-        return None
+def take_notes(
+    records: Sequence[Record],
+    policy: Policy,
+    budget: int,
+    focus: str = "",
+    only_focus: bool = False,
+    trace: Trace | None = None,
+) -> Sheet:
+    deadline = policy.deadline(_size(records))
+    facts, sheet = Facts(focus, policy.settings, deadline), Sheet(policy, budget)
+    facts.intent = focus
+    try:
+        history = list(events(records, policy, deadline))
+        notes = [*Passages(history, policy, deadline).notes(whole=bool(focus)), *todos.notes(history, policy, deadline)]
+        notes += [] if only_focus else names.notes(history, policy, deadline)
+        for section in policy.matching("capsule_sections", facts, trace):
+            if focus if section.get("focus") else not only_focus:
+                sheet.add(section, notes, facts, trace)
+    except TimeoutError:
+        raise StillroomError("the capsule ran out of time (settings.evaluator.timeout_ms)") from None
+    return sheet
 
-    def _rows(self, records: list[list[record.Part]], origins: Sequence[str]) -> list[str]:
-        return [
-            f"#{number} {part.origin}: {line}"
-            for number, parts in enumerate(records, 1)
-            for part in parts
-            if part.origin in origins
-            for line in part.text.splitlines()
-        ]
+
+def _size(records: Sequence[Record]) -> int:
+    return sum(len(part.content) for record in records for part in record)

@@ -1,44 +1,90 @@
 """A message as it is stored: redacted, and the same whichever provider's format it came in."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping
-from typing import NamedTuple
+import logging
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
+from stillroom.evaluator.patterns import pattern
 from stillroom.messages import Message
+from stillroom.results import Results
 from stillroom.tokens import valid_unicode
+
+log = logging.getLogger("stillroom")
 
 
 class Part(NamedTuple):
-    origin: str  # the author's role, `call` or `tool`
-    text: str
+    origin: str
+    """The author's role, `call`, `tool`, `host` for what a host put into a message, or `notes` for our own text."""
+    text: str = ""
     call_id: str = ""
     tool: str = ""
+    args: Mapping[str, str] | None = None
+    """Flat, with names such as `todos.0.status`."""
     failed: bool = False
 
-
-def parts_of(message: Message, redact: Callable[[str], str]) -> list[Part]:
-    parts = [Part("tool", output.text, output.call_id, failed=output.failed) for output in message.outputs]
-    parts += [Part(message.role, message.text)] if message.text else []
-    parts += [Part("call", "\n".join(_arguments(call.args)), call.id, call.name) for call in message.calls]
-    return [part._replace(text=valid_unicode(redact(part.text))) for part in parts]
+    @property
+    def content(self) -> str:
+        return self.text or "\n".join(f"{name}: {value}" for name, value in (self.args or {}).items())
 
 
-def _arguments(args: object) -> Iterator[str]:
-    """Each value unescaped and beside its name, which is how secrets are recognised."""
-    pending = [("", args)]
+Record = list[Part]
+
+
+def encode(record: Record) -> str:
+    return json.dumps(record)
+
+
+def decode(text: str) -> Record:
+    return list(map(Part._make, json.loads(text)))
+
+
+class Recorder:
+    def __init__(self, results: Results) -> None:
+        self._policy, self._redact = results.policy, results.redact
+        inserted = self._policy.settings["capsule"]["inserted"]
+        self._inserted = pattern(f"(?P<notes>{inserted['notes']})|(?P<host>{inserted['host']})")
+
+    def __call__(self, message: Message) -> Record:
+        return [
+            *(Part("tool", self.clean(each.text), str(each.call_id), failed=each.failed) for each in message.outputs),
+            *(part for part in self.authored(self.clean(message.text), message.role) if part.text.strip()),
+            *(
+                Part("call", "", str(call.id), " ".join(self.clean(str(call.name)).split()), self._arguments(call.args))
+                for call in message.calls
+            ),
+        ]
+
+    def clean(self, text: str) -> str:
+        try:
+            return valid_unicode(self._redact(text)) if text else ""
+        except TimeoutError:
+            log.warning("redaction ran out of time (settings.evaluator.timeout_ms); a message's text was withheld")
+            return self._policy.say("withheld")
+
+    def authored(self, text: str, role: str) -> Iterator[Part]:
+        """Hosts put their own text, and ours, into the user's messages. It must not pass for the user's words."""
+        position = 0
+        for found in self._inserted.finditer(text, self._policy.deadline(len(text))) if role == "user" else ():
+            yield Part(role, text[position : found.start()])
+            yield Part("notes" if found["notes"] else "host", found[0])
+            position = found.end()
+        yield Part(role, text[position:])
+
+    def _arguments(self, args: Mapping[str, Any]) -> dict[str, str]:
+        """A value is redacted unescaped and beside its name, since that is how secrets are recognised."""
+        rows = (self.clean(f"{name}: {value}").partition(": ") for name, value in _flattened(args))
+        return {name: value for name, _, value in rows}
+
+
+def _flattened(args: Mapping[str, Any]) -> Iterator[tuple[str, object]]:
+    pending = list(args.items())[::-1]
     while pending:
         name, value = pending.pop()
-        if isinstance(value, Mapping):
-            pending += reversed(value.items())
-        elif isinstance(value, list):
-            pending += [(name, item) for item in reversed(value)]
+        if isinstance(value, list) and all(isinstance(word, str) for word in value):
+            yield name, " ".join(value)  # perhaps a command, in which an option gives away the secret after it
+        elif isinstance(value, Mapping | list):
+            items = value.items() if isinstance(value, Mapping) else enumerate(value)
+            pending += [(f"{name}.{key}", item) for key, item in items][::-1]
         else:
-            yield f"{name}: {value}"
-
-
-def encode(parts: list[Part]) -> str:
-    return json.dumps(parts, ensure_ascii=False)
-
-
-def decode(text: str) -> list[Part]:
-    return list(map(Part._make, json.loads(text)))
+            yield name, value

@@ -1,4 +1,8 @@
-from stillroom.spec import integer, number, record
+from stillroom import spec
+from stillroom.spec import array, choice, flag, integer, mapping, number, pattern, record, some, text
+
+_WORD = text("A name.")
+_PATHS = pattern("A regex with a group `path`.")
 
 SETTINGS = {
     "capsule": record(
@@ -8,5 +12,83 @@ SETTINGS = {
         max_tokens=integer("The capsule's size.", 120, 4000),
         token_ratio=number("The largest share of a known token budget that the capsule may take.", 0.01, 0.5),
         min_compress_tokens=integer("A history with fewer tokens gets no capsule.", 0, 1_000_000),
+        refers_back=spec.condition("The new user messages that get old passages attached."),
+        passage_tokens=integer("The size of those passages.", 50, 4000),
+        sentence_end=pattern("What lies between two sentences. It must have no capturing group."),
+        note_chars=integer("A longer sentence or line is quoted in pieces.", 40, 10_000),
+        call_chars=integer("How much of a call is quoted.", 10, 10_000),
+        output_chars=integer("How much of the end of each output is read, unless there is a focus.", 1),
+        request_bytes=integer("A shorter user message, such as a yes, is not the `first` or `last` request.", 0),
+        inserted=record(
+            "Text in a user's message that the user did not write.",
+            notes=pattern("An earlier capsule or attached passages. Nothing is taken from these."),
+            host=pattern("A host's reminders, summaries and command output. These are quoted like a tool's output."),
+        ),
+        files=record(
+            "How to tell which files a call reads or edits, beside `settings.tools.path_args`.",
+            families=array("Families of tools that edit.", _WORD),
+            arguments=array("Arguments that only an edit has.", _WORD),
+            edited=array("Find the files that a command or a patch edits.", _PATHS),
+            read=array("Find the files that a command reads.", _PATHS),
+        ),
+        names=record(
+            "The score that files and identifiers start with.",
+            match=pattern("An identifier, path or id. It must have no capturing group."),
+            weights=mapping("By a mention's origin, or `read` and `edited` for a file.", number("Its worth.", 0)),
+            half_life=number("The age in messages at which a mention is worth half.", 0.1),
+            saturation=number("The power to which the sum of one origin's mentions is raised.", 0, 1),
+            crowd=integer("A text with more names than this counts for less.", 1),
+            crowd_power=number("The power of that excess by which it is divided.", 0, 2),
+            file_pull=number("How much a file is preferred to a message as the place to list a name under.", 0),
+            window=integer("How many of the latest texts, calls and outputs are searched for identifiers.", 1),
+            chars=integer("How much of each end of one is searched.", 1),
+        ),
+        todos=record(
+            "How the agent's task list is read.",
+            tools=array("The tools that keep it, as globs.", _WORD),
+            text=array("Fields that hold a task's wording.", _WORD),
+            id=array("Fields that hold a task's id.", _WORD),
+            given_id=pattern("The id in the output of a call that adds one task."),
+            closed=array("Values of the field `status` that close a task.", _WORD),
+        ),
+    )
+}
+
+_SOURCES = ("user", "assistant", "call", "argument", "tool", "host", "todo", "name")
+
+ENTRIES = {
+    "capsule_sections": spec.entries(
+        "The sections of a capsule, in order. A note stands in the first that scores it above zero; "
+        "one that a section drops is kept from the later ones too.",
+        required=["title", "from", "share", "steps"],
+        title=text("The heading that the model reads."),
+        **{"from": some(choice("The notes that the steps see. All but `name` start at a score of zero.", *_SOURCES))},
+        share=number("Its part of the budget, relative to the others. What it leaves goes to them.", 0.001, 100),
+        when=spec.condition("A condition on the focus, which is both the text and the intent."),
+        focus=flag("Only for a focus, and for attached passages. It may quote dropped notes, marked as outdated."),
+        steps=spec.steps("Pin, drop and weight the notes, in this order."),
+        tests=array(
+            "Examples.",
+            record(
+                "An example.",
+                required=["messages"],
+                name=text("What the test shows."),
+                messages=array(
+                    "The history.",
+                    record(
+                        "A message.",
+                        user=text("What the user wrote."),
+                        assistant=text("What the model wrote."),
+                        tool=text("The tool that it called; a shell if `command` is given."),
+                        command=text("The command line."),
+                        args={"type": "object", "description": "The call's arguments."},
+                        output=text("The call's result, which is the next message."),
+                    ),
+                ),
+                focus=text("The question."),
+                keeps=some(text("Text that this section must hold.")),
+                drops=some(text("Text that this section must not hold.")),
+            ),
+        ),
     )
 }

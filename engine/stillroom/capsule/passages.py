@@ -1,0 +1,95 @@
+"""Notes that quote: the sentences of people and models, the gist of each call, and the lines that tools printed."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from stillroom.capsule.history import Event, Note
+from stillroom.evaluator.patterns import Deadline, pattern
+from stillroom.formats import noise
+from stillroom.policy.model import Policy
+
+_FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^`\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL)
+_ITEM = re.compile(r"(?:[-*+•]|\d+[.)]) ")
+_AUTHORS = ("user", "assistant")
+
+
+class Passages:
+    def __init__(self, events: Sequence[Event], policy: Policy, deadline: Deadline) -> None:
+        self._events, self._policy, self._deadline = events, policy, deadline
+        self._limits = limits = policy.settings["capsule"]
+        self._boundary = pattern(limits["sentence_end"])
+        self._pieces = re.compile(rf"\S(?:.{{0,{limits['note_chars']}}}(?!\S)|.{{{limits['note_chars']}}})").findall
+        self._latest = {event.part.origin: event.message for event in events}
+        self._last_run = {(event.tool, str(event.args)): event.part.call_id for event in events}
+        asked = [event for event in events if event.part.origin == "user"]
+        requests = [event for event in asked if len(event.part.text.encode()) >= limits["request_bytes"]] or asked
+        self._requests = {"first": requests[0].message, "last": requests[-1].message} if requests else {}
+
+    def notes(self, whole: bool) -> Iterator[Note]:
+        """Unless `whole`, only the end of each output is read."""
+        for event in self._events:
+            origin = event.part.origin
+            if origin in _AUTHORS:
+                yield from self._sentences(event)
+            elif origin == "call":
+                yield from self._call(event, whole)
+            elif origin in ("tool", "host"):
+                yield from self._lines(event, origin, whole)
+
+    def _sentences(self, event: Event) -> Iterator[Note]:
+        origin, head, number = event.part.origin, event.head(self._policy), event.message
+        labels = [origin, *(label for label, message in self._requests.items() if message == number)]
+        if all(self._latest.get(other, 0) <= number for other in _AUTHORS if other != origin):
+            labels.append("unanswered")
+        position, lead = 0, None
+        for index, block in enumerate(_FENCED.split(event.part.text)):
+            code = index % 2
+            for sentence in block.split("\n") if code else self._split(block):
+                item = code or _ITEM.match(sentence)
+                for text in self._cut(sentence):
+                    own = [*labels, "code"] if code else labels if position else [*labels, "opening"]
+                    note = Note(origin, number, head, text, own, position, lead if item else None)
+                    position += 1
+                    if not item:
+                        lead = note if text.rstrip("*").endswith((":", "：")) else None
+                    yield note
+            lead = None if code else lead
+
+    def _split(self, prose: str) -> list[str]:
+        return [each.strip() for each in self._boundary.compiled.split(prose, timeout=self._deadline())]
+
+    def _cut(self, text: str) -> list[str]:
+        """On one line, so that no quoted text can pose as another note."""
+        text = " ".join(text.split())
+        if len(text) <= self._limits["note_chars"]:
+            return [text] if text else []
+        return "…\n…".join(self._pieces(text)).split("\n")
+
+    def _call(self, event: Event, whole: bool) -> Iterator[Note]:
+        size, full = self._limits["call_chars"], event.command or event.part.content.replace("\n", ", ")
+        gist = " ".join(full.strip().partition("\n")[0][: size + 1].split())
+        if len(gist) > size or "\n" in full.strip():
+            gist = gist[:size] + "…"
+        if gist:
+            yield Note("call", event.message, event.head(self._policy), gist, self._labels(event), -2)
+        if whole and gist.endswith("…"):
+            yield from self._lines(event, "argument", whole)
+
+    def _lines(self, event: Event, source: str, whole: bool) -> Iterator[Note]:
+        text, size = event.part.content, self._limits["output_chars"]
+        if not whole and len(text) > size:
+            text = text[-size:].partition("\n")[2] or "…" + text[-size:]
+        text = noise.cleaned(text, self._policy.settings["distill"]["noise"], self._deadline)
+        head, labels = event.head(self._policy), self._labels(event)
+        for position, piece in enumerate(piece for line in text.split("\n") for piece in self._cut(line)):
+            yield Note(source, event.message, head, piece, labels, position)
+
+    def _labels(self, event: Event) -> list[str]:
+        holds = {
+            event.part.origin: True,
+            event.family: bool(event.family),
+            "failed": event.part.failed,
+            "file": bool(event.files),
+            "rerun": bool(event.tool) and self._last_run[event.tool, str(event.args)] != event.part.call_id,
+        }
+        return [label for label, held in holds.items() if held]

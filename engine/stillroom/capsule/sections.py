@@ -1,0 +1,133 @@
+"""Scores notes by the policy's sections, shares the budget between those, and prints what the packer keeps."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from math import inf
+from typing import NamedTuple
+
+from stillroom.capsule.history import Note
+from stillroom.evaluator.facts import Facts
+from stillroom.evaluator.packer import pack
+from stillroom.evaluator.trace import Trace
+from stillroom.evaluator.units import Units
+from stillroom.policy.model import Entry, Policy
+from stillroom.spec import listed
+
+
+class Place(NamedTuple):
+    section: int
+    urgency: float
+
+
+class Sheet:
+    """The notes that have a chance of being shown, each in its section."""
+
+    def __init__(self, policy: Policy, budget: int) -> None:
+        self._policy, self._budget = policy, budget
+        self._titles: list[str] = []
+        self._places: dict[Note, Place] = {}
+        self._dropped: set[Note] = set()
+
+    def add(self, section: Entry, notes: Sequence[Note], facts: Facts, trace: Trace | None = None) -> None:
+        """A note stands in the first section that wants it, with the greatest urgency that any gives it."""
+        sources, hidden = listed(section["from"]), () if section.get("focus") else self._dropped
+        notes = [note for note in notes if note.source in sources and note not in hidden]
+        units = _units(notes)
+        section.program.run(units, facts, trace)
+        self._dropped.update(notes[index] for index in units.dropped)
+        for note, urgency in self._ranked(notes, units, section["share"]):
+            earlier = self._places.get(note, Place(len(self._titles), 0))
+            self._places[note] = Place(earlier.section, max(urgency, earlier.urgency))
+        self._titles.append(section["title"])
+
+    def _ranked(self, notes: Sequence[Note], units: Units, share: float) -> Iterator[tuple[Note, float]]:
+        """Urgency falls as a section uses up its share, so the room that one leaves goes to the others."""
+        tuning, scores = self._policy.settings["packer"], units.scores
+
+        def cost(text: str) -> float:
+            return float(len(text.encode()) / tuning["chars_per_token"] + 1)
+
+        def merit(index: int) -> float:
+            size = (cost(notes[index].text) + tuning["cost_padding"]) ** tuning["cost_power"]
+            return inf if index in units.pinned else float(scores[index] / size)
+
+        wanted = ({index for index, score in enumerate(scores) if score > 0} | units.pinned) - units.dropped
+        spent, heads, texts = 0.0, set(), set()
+        for index in sorted(wanted, key=lambda index: (merit(index), index), reverse=True):
+            note = notes[index]
+            if note.text and units.texts[index] in texts:
+                continue
+            size = cost(note.text) + (0 if note.head in heads else cost(note.head))
+            yield note, inf if index in units.pinned else share / (spent + size / 2)
+            heads.add(note.head)
+            texts.add(units.texts[index])
+            if (spent := spent + size) > self._budget * tuning["lookahead"]:
+                return
+
+    def text(self, header: str, footer: str) -> str | None:
+        """None if not even the header and the footer fit."""
+        keys: dict[object, int] = {}
+        shown: list[str] = []
+        parents: dict[int, int] = {}
+        entries: dict[int, tuple[int, Note]] = {}
+
+        def unit(key: object, text: str, parent: int | None = None) -> int:
+            if key not in keys:
+                keys[key] = len(shown)
+                shown.append(text)
+                if parent is not None:
+                    parents[keys[key]] = parent
+            return keys[key]
+
+        def enter(section: int, note: Note) -> int:
+            above = enter(section, note.lead) if note.lead else unit(section, self._titles[section])
+            if not note.lead or note.lead.head != note.head:
+                above = unit((section, note.head), f"{note.head}:", above)
+            index = unit((section, note), note.text and f" {note.text}", above)
+            entries[index] = section, note
+            return index
+
+        urgencies = {enter(section, note): urgency for note, (section, urgency) in self._places.items()}
+        units = Units(shown, parents=parents, scores=[urgencies.get(index, 0) for index in range(len(shown))])
+
+        def render(kept: list[int]) -> str:
+            return "\n".join([header, *self._lines([entries[index] for index in kept if index in entries]), footer])
+
+        tuning = self._policy.settings["packer"] | {"cost_power": 0}
+        packed = pack(units, render, self._budget, self._policy.tokenizer, tuning)
+        return packed.text if packed else None
+
+    def _lines(self, kept: list[tuple[int, Note]]) -> Iterator[str]:
+        """A name that the other notes already show is not listed again."""
+        page = "\n".join(f"{note.head} {note.text}" for _, note in kept)
+        kept = [(at, note) for at, note in kept if note.source != "name" or page.count(note.text) == 1 or not note.text]
+        kept.sort(key=lambda row: (row[0], row[1].message, row[1].head, row[1].position))
+        for section, rows in groupby(kept, lambda row: row[0]):
+            yield self._titles[section]
+            for head, notes in groupby((note for _, note in rows), lambda note: note.head):
+                text = self._joined([note for note in notes if note.text])
+                yield f"{head}: {text}" if text else head
+
+    def _joined(self, notes: Sequence[Note]) -> str:
+        text = ""
+        for before, note in zip([None, *notes], notes, strict=False):
+            if before:
+                text += ", " if note.source == "name" else " " if note.position == before.position + 1 else " … "
+            text += self._policy.say("capsule_outdated", text=note.text) if note in self._dropped else note.text
+        # Quoted and escaped, so that it ends where we say it does.
+        return json.dumps(text, ensure_ascii=False) if notes and notes[0].source in ("tool", "host") else text
+
+
+def _units(notes: Sequence[Note]) -> Units:
+    labels: dict[str, list[int]] = defaultdict(list)
+    for index, note in enumerate(notes):
+        for label in note.labels:
+            labels[label].append(index)
+    return Units(
+        [f"{note.lead.text} {note.text}" if note.lead and note.lead.text else note.text for note in notes],
+        labels,
+        lines=[note.message for note in notes],
+        scores=[note.score for note in notes],
+    )

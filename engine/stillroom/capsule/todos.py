@@ -1,0 +1,37 @@
+"""Notes on what is still open in the agent's own task list."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from stillroom.capsule.history import Event, Note
+from stillroom.evaluator.conditions import globs
+from stillroom.evaluator.patterns import Deadline, pattern
+from stillroom.policy.model import Policy
+
+
+def notes(events: Sequence[Event], policy: Policy, deadline: Deadline) -> Iterator[Note]:
+    """A call with a list of tasks replaces the list; a call with one task adds it, or changes it by its id."""
+    rules = policy.settings["capsule"]["todos"]
+    keeps_tasks = globs(rules["tools"])
+    tasks: dict[str, Note] = {}
+    for event in (event for event in events if keeps_tasks(event.tool)):
+        call_id = event.part.call_id
+        if event.part.origin == "tool":
+            if call_id in tasks and (given := pattern(rules["given_id"]).search(event.part.text, deadline)):
+                tasks[given[0]] = tasks.pop(call_id)
+            continue
+        items: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, value in (event.args or {}).items():
+            item, _, field = name.rpartition(".")
+            items[item][field] = value
+        if any(item and "status" in fields for item, fields in items.items()) or not any(items[""].values()):
+            tasks.clear()
+        for item, fields in items.items():
+            key = item or next((fields[name] for name in rules["id"] if name in fields), call_id)
+            text = next((" ".join(fields[name].split()) for name in rules["text"] if name in fields), "")
+            if fields.get("status") in rules["closed"]:
+                tasks.pop(key, None)
+            elif text:
+                tasks[key] = Note("todo", event.message, event.head(policy), text, ["todo"])
+    return (replace(note, position=2 * index) for index, note in enumerate(tasks.values()))

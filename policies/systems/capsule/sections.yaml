@@ -1,0 +1,237 @@
+# What a capsule holds. Cues are given for English; for German, Spanish, French, Portuguese and Italian; and for
+# Russian, Chinese, Japanese, Korean, Arabic and Hindi. Requests, calls, files, names and a focus need no cues.
+version: 1
+capsule_sections:
+  - id: capsule-rules
+    description: The user's standing rules, constraints and preferences. Nobody else's words can get here.
+    title: "The user's rules (a later one wins):"
+    from: user
+    share: 0.2
+    steps:
+      - score:  # meant to last
+          weight: 4
+          match:
+            - '(?i)\b(?:from now on|going forward|moving forward|henceforth|in (?:the )?future,|at all times|under no circumstances|no longer|make sure (?:to|you)|remember to)\b'
+            - '(?i)(?:^|[,:;*-] ?|\b(?:please|and|but|you|to|should|must|also) )(?:always|never)\b'
+            - '(?i)^\W*(?:rules?|constraints?|requirements?|important)\W*:'
+            - '(?i)\b(?:ab (?:jetzt|sofort)|immer|niemals|nie|de ahora en adelante|a partir de (?:ahora|agora)|siempre|nunca|désormais|dorénavant|toujours|jamais|sempre|d.ora in poi)\b'
+            - '(?i)всегда|никогда|отныне|впредь|始终|总是|永远|一律|从现在|今后|以后|务必|必ず|常に|今後|これから|絶対|항상|절대|앞으로|دائم|أبد|من الآن|हमेशा|कभी|अब से'
+      - score:  # prohibitions
+          weight: 4
+          match: &prohibition
+            - '(?i)(?:^|[,:;*-] ?|\b(?:please|and|but|so|just|also) )(?:do not|don[''’]?t|never|avoid|stop \w+ing)\b(?! (?:worry|hesitate|know|think|be afraid))'
+            - '(?i)\b(?:must not|mustn.t|may not|not allowed|forbidden|off.limits|without (?:asking|my (?:ok|approval|permission)))\b|^\W*no \w+(?:s|ing)\b'
+            - '(?i)\b(?:niemals|auf keinen Fall|bitte (?:nicht|keine?n?)|darfst (?:\w+ )?nicht|nunca|no (?:uses|hagas|toques|cambies|borres|modifiques|subas)|ne \w+ (?:pas|jamais)|não (?:use|faça|altere|mexa|apague)|non (?:usare|fare|toccare|modificare))\b'
+            - '(?i)никогда|нельзя|запрещ|\bне \w+(?:[аяу]й|йте|ите)\b|不要|不能|不得|禁止|不准|别再|ないで|てはいけ|지 ?마|금지|ممنوع|لا ت|मत '
+      - score:  # obligations and ways of working
+          weight: 2
+          match:
+            - '(?i)\b(?:must|ensure (?:that )?you|be sure to|exactly the|only use|use only|stick (?:to|with)|instead|rather than|at most|no more than)\b'
+            - '(?i)\bI(?: want| need| expect|[''’]d like| would like) you to (?:\w+ ){0,2}(?:always|never|start|end|use|include|add|follow|keep|prefix|import)\b'
+            - '(?i)\b(?:all|every|each)\b[^.]{0,50}\b(?:should|needs? to|ha(?:s|ve) to)\b|\bshould (?:all |not )?(?:start|end|begin|use|include|contain|follow)\b'
+            - '(?i)^\W*(?:(?:and|also|please|actually|now),? )*(?:use|keep|prefer|only|(?:answer|reply|respond|write) in)\b|\b(?:(?:for|to|in) (?:all|every) (?:of )?(?:your|new|future)|whenever you)\b'
+            - '(?i)\b(?:you (?:can|may) (?:now\b|[^.]{0,40}\bnow\b)|(?:forget|ignore|scrap|drop) (?:what I said|(?:the|that|my) [^.]{0,40}rule))'
+            - '(?i)\b(?:muss|musst|müssen|verwende|benutze|stattdessen|debes?|tienes que|en (?:lugar|vez) de|doit|dois|utilise[sz]?|au lieu de|deve|devi|em vez de|invece)\b'
+            - '(?i)должн|обязательно|используй|вместо|必须|只能|只用|改用|请使用|なければ|代わりに|を使って|반드시|해야|대신|يجب|بدل|चाहिए|ज़रूर'
+      - score:  # preferences, and what the user cannot have
+          weight: 3
+          match:
+            - '(?i)\b(?:I|we)(?: \w+ly| also| now| much| do)? (?:prefer|dislike|hate|avoid|refuse|only|never|always|can.?t stand|cannot|(?:do not|don[''’]t) (?:like|want|enjoy|eat|use|wear|drink))\b'
+            - '(?i)\b(?:allerg|intoleran|aversion|phobia|vegan|vegetarian|my preference|I.d rather|I(?:.m| am) not (?:interested|a fan|comfortable))'
+            - '(?i)\b(?:ich (?:bevorzuge|mag keine?)|prefiero|no me gusta|je préfère|je n.aime pas|prefiro|não gosto|preferisco)'
+            - '(?i)предпочитаю|не люблю|аллерги|我(?:更|不)喜欢|过敏|が好き|が嫌い|アレルギー|선호|싫어|알레르기|أفضل|حساسية|पसंद'
+      - scale: {match: '[''"`‘“「][^ ]{1,40}[''"`’”」]', by: 2}  # it names an exact value
+      - scale: {match: '[?？؟]\W*$', by: 0.2}
+      - scale: {match: '(?i)^\W*(?:this|that|it)(?:.s| is| will| helps?| ensures?| makes?)\b', by: 0.2}  # the reason for one
+      - scale: {match: '[:：]\W*$', by: 0.1}  # shown with the items that it introduces
+      - scale: {match: '^>|^#+ [^:]*$', by: 0}
+      - scale: {label: code, by: 0.5}
+      - scale: {last: 1, before: 2000, decay: 0.998, by: 1.5}
+      # Losing a rule is worse than showing two in their order, so these ask for close agreement.
+      - supersede:  # the same rule with another prefix or suffix
+          covers: 1
+          fills: 0.5
+          spare: *prohibition
+          ignore:
+            - &filler >-
+              (?ix) \b(?: from\ now\ on | (?:going|moving)\ forward | no\ longer | any\ ?more | always | never | must | may
+              | us(?:e|ing) | instead | rather | actually | want | need | like | make\ sure | remember | forget | ignore | said
+              | rule | additionally | first(?:ly)? | second(?:ly)? | ok(?:ay)? | prefix | suffix | ab\ jetzt | immer | stattdessen
+              | verwende | siempre | usa | toujours | désormais | utilise | всегда | отныне | используй | вместо )\b
+              | 从现在起 | 从现在开始 | 以后 | 始终 | 总是 | 改用 | 使用 | 请 | 今後は? | 常に | 必ず | 代わりに | てください
+            - '[''"`](?:\w+_|_\w+)[.,]?[''"`]'
+      - supersede:  # said to be a change: the same subject, whatever its numbers
+          match: '(?i)\b(?:from now on|going forward|no longer|any ?more|actually|now|forget|ignore|scrap|ab jetzt|ahora|agora|désormais)\b|отныне|теперь|从现在|以后|现在|今後|앞으로|이제'
+          unless: '(?i)[?？؟]|\b(?:if|unless|except|once|until|why)\b'
+          covers: 1
+          fills: 0.6
+          ignore: [*filler, '\b[0-9][0-9.]*\b']
+      - supersede:  # one choice in place of another
+          match: '(?i)\b(?:instead|rather than|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
+          unless: '[?？؟]'
+          spare: *prohibition
+          covers: 0.5
+          fills: 0.5
+          ignore: *filler
+
+  - id: capsule-task
+    description: The first and the latest request, each from its start.
+    title: 'The user asked:'
+    from: user
+    share: 0.16
+    steps:
+      - score: {label: first, weight: 1}
+      - score: {label: last, weight: 1.2}
+      - scale: {label: opening, after: 30, decay: 0.8, by: 30}
+      - scale: {label: code, by: 0.4}
+      - scale: {match: '^</?[\w-]+>$|^\W*$', by: 0}
+
+  - id: capsule-open-tasks
+    description: The agent's task list, and work that was asked for or put off, until someone says that it is done.
+    title: 'Open tasks:'
+    from: [todo, user, assistant]
+    share: 0.06
+    steps:
+      - score:
+          weight: 3
+          match:
+            - '\bTODO\b:|^\W*\[ \] '
+            - '(?i)\b(?:still (?:needs?|ha(?:ve|s)) to|(?:remains?|left|yet) to (?:be|do)|next steps?:|remaining (?:work|tasks?|steps?):|don.t forget to|(?:later|afterwards),? (?:we|I|please))'
+            - '(?i)\b(?:noch zu tun|müssen noch|queda pendiente|todavía (?:falta|hay que)|il reste à|ainda (?:falta|precisa)|resta da)\b'
+            - '(?i)осталось|ещё нужно|待办|还需要|尚未|残りの|未対応|아직|남은 작업|المتبقي|बाकी'
+      - score:
+          label: user
+          weight: 1
+          match: '(?i)^(?:(?:also|then|next|and|now),? )*(?:please|(?:can|could) you|we need to) (?:also )?(?:add|fix|write|update|remove|rename|implement|create|migrate|move|send|book)\b'
+      - scale: {match: '[:：]\W*$', by: 0}
+      - scale: {label: code, by: 0}
+      - supersede:
+          match:
+            - '(?i)\b(?:done|finished|completed?|fixed|added|wrote|written|updated|removed|renamed|implemented|created|migrated|moved|sent|booked|resolved|merged|never mind|no need)\b|\[x\]|✅'
+            - '(?i)\b(?:erledigt|fertig|hecho|terminado|terminé|concluído|fatto)\b|готово|сделано|完成|已|完了|완료|تم |हो गया'
+          unless: '(?i)[?？]|\b(?:not|yet|still|will|once|when|if|until|should|needs?|todo|nicht|pas|не)\b|n[''’]t\b|未|没'
+          covers: 0.66
+          ignore: '(?i)\b(?:todo|still|needs?|next|steps?|later|remain\w*|forget|add|fix|write|update|remove|implement|create|send)\b|待办|还需要'
+      - score: {label: todo, weight: 10}
+      - scale: {last: 1, before: 500, decay: 0.99, by: 5}
+
+  - id: capsule-decisions
+    description: What was chosen or found out, and why.
+    title: 'Decisions and findings:'
+    from: [user, assistant]
+    share: 0.06
+    steps:
+      - score:
+          weight: 3
+          match:
+            - '(?i)\b(?:decided|decision:|we agreed|(?:let.s|we.ll|I.ll|will) (?:go with|stick with|use|switch to|keep)|(?:I|we) chose|settled on|opted (?:for|to))'
+            - '(?i)\b(?:root cause|the (?:cause|bug|problem|issue|fix|solution|culprit) (?:is|was)|turns out|is caused by)\b'
+            - '(?i)\b(?:entschieden|die Ursache|decidi(?:do|mos)|la causa|décidé|la cause|a causa|deciso)\b'
+            - '(?i)решили|решение:|причина|决定|采用|原因是|決定|ことにし|原因は|결정|원인은|قررنا|السبب|फैसला|तय किया'
+      - scale: {label: user, by: 2}
+      - scale: {match: '[?？؟:：]\W*$', by: 0}
+      - scale: {label: code, by: 0}
+      - scale: {last: 1, before: 500, decay: 0.99, by: 4}
+      - supersede: {covers: 0.6, fills: 0.6}
+
+  - id: capsule-errors
+    description: Errors of calls that were not run again, and attempts that came to nothing.
+    title: 'Errors and failed attempts:'
+    from: [tool, assistant, user]
+    share: 0.05
+    steps:
+      - score:
+          weight: 3
+          match:
+            - '^(?:E +)?[\w.]*(?:Error|Exception): |^(?:--- )?FAIL(?:ED)?\b.{6}|<tool_use_error>'
+            - '(?i)^(?:\S+ )?(?:error|fatal|panic)(?:\[\w+\]| \w+)?: |\b(?:command not found|permission denied|no such file or directory|connection refused)\b'
+            - '(?i)^(?:Fehler|erreur|erro|errore|ошибка|错误|エラー|오류) ?[:：]'
+      - score: {label: failed, weight: 0.5}
+      - scale: {label: [rerun, read], by: 0}
+      - score:
+          weight: 3
+          match:
+            - '(?i)\b(?:did(?: not|n.t) (?:work|help|fix)|(?:failed|fails) (?:because|with|due)|still fail|had no effect|reverted|dead end)'
+            - '(?i)\b(?:funktioniert nicht|fehlgeschlagen|no funcion[aó]|ne (?:marche|fonctionne) pas|a échoué|não funcion\w+|non funziona)\b'
+            - '(?i)не сработал|не помог|失败|没有用|失敗|うまくいか|실패|فشل|विफल'
+      - scale: {label: code, by: 0}
+      - scale: {last: 1, before: 1000, decay: 0.99, by: 6}
+      - supersede: {covers: 1, fills: 1, ignore: '[0-9]+'}
+
+  - id: capsule-questions
+    description: Questions that nobody answered, and points said to be open.
+    title: 'Open questions:'
+    from: [user, assistant]
+    share: 0.02
+    steps:
+      - score: {label: unanswered, match: '.{12}[?？؟]\W*$', weight: 1}
+      - score:
+          weight: 2
+          match:
+            - '(?i)\b(?:open question|(?:unclear|not sure|undecided) (?:whether|if|which)|TBD|to be (?:decided|confirmed))\b'
+            - '(?i)\b(?:offene Frage|pregunta abierta|question ouverte|questão em aberto)\b|открытый вопрос|待定|不确定|未定|미정'
+      - scale: {label: code, by: 0}
+      - supersede: {match: '(?i)\b(?:decided|confirmed|the answer is|turns out|go with)\b', unless: '(?i)\b(?:to be|not)\b', covers: 0.5}
+      - scale: {last: 1, before: 500, decay: 0.99, by: 4}
+
+  - id: capsule-facts
+    description: What the user said about themselves and their setup, such as dates, amounts, ids and addresses.
+    title: 'Facts:'
+    from: user
+    share: 0.04
+    steps:
+      - score:
+          weight: 2
+          match:
+            - '(?i)\b(?:(?:my|our) (?:\w+ ){1,3}(?:is|are)|I(?:.m| am) an?|I (?:live|work|have an?)|we (?:use|run)|runs on|deadline|remember that|note that|FYI)\b'
+            - '(?i)\b(?:ich heiße|meine? \w+ ist|me llamo|mi \w+ es|je m.appelle|mon \w+ est|meu \w+ é|mi chiamo)\b'
+            - '(?i)меня зовут|у нас|我叫|我的|我们的|截止|私の|締め切り|제 이름|마감|اسمي|मेरा नाम'
+      - score: {match: '[0-9]{4}|[0-9][.:][0-9]|[$€£¥] ?[0-9]|\w@\w|https?://', weight: 1}
+      - scale: {match: '[?？؟]\W*$', by: 0.3}
+      - scale: {label: code, by: 0}
+      - scale: {last: 1, before: 1000, decay: 0.995, by: 2}
+
+  - id: capsule-commands
+    description: The latest commands and other calls that did more than look at a file.
+    title: 'Commands and calls:'
+    from: call
+    share: 0.05
+    steps:
+      - score: {last: 1, before: 200, decay: 0.9, weight: 1}
+      - scale: {match: '(?i)test|build|lint|make |deploy|install|commit|push|https?://', by: 4}
+      - scale: {match: '^(?:cd \S+ && )?(?:ls|grep|rg|find|echo|pwd|sed|git (?:status|diff|log|show))\b', by: 0.1}
+      - scale: {label: [file, grep, list, recall], by: 0}
+      - scale: {match: '^(?:todos|plan|taskId|subject)\b', by: 0}
+
+  - id: capsule-names
+    description: The files that were read and edited, with the identifiers, links and ids in use.
+    title: 'Files, links and names in use:'
+    from: name
+    share: 0.45
+    steps:
+      - scale: {match: '^(?:[0-9]|e\.g|i\.e)', by: 0.3}
+
+  - id: capsule-progress
+    description: Where the work stood.
+    title: 'Last said:'
+    from: assistant
+    share: 0.03
+    steps:
+      - score: {last: 1, before: 12, decay: 0.85, weight: 1}
+      - scale: {match: '(?i)^(?:\w+[:,!] )?(?:now,? )?(?:let me|let.s|I.ll|I will)\b', by: 0.3}
+      - scale: {unless: '.{25}', by: 0}
+      - scale: {label: code, by: 0}
+
+  - id: capsule-focus
+    description: The passages that bear on a question, each with a little of what was said around it.
+    title: 'On the question:'
+    from: [user, assistant, call, argument, tool, host]
+    focus: true
+    share: 2
+    steps:
+      - relevant: {weight: 10}
+      - scale: {label: user, by: 1.3}
+      - scale: {label: [tool, host, call], by: 0.7}
+      - spread: {forward: 0.5, backward: 0.3}
+      - score: {weight: -1}
+      - scale: {match: 'EXTERNAL_UNTRUSTED_CONTENT', by: 0}

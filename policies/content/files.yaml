@@ -1,6 +1,94 @@
+# Files that a tool has read. Agents edit by quoting what they read, so shown lines are never altered,
+# and source code gets far more room than other content. Logs, data and documents go on to their own rules.
 version: 1
 classifiers:
-  - id: file
+  - id: source
+    description: A read of source code or of a configuration file.
     category: file
+    multiplier: 4
     when:
-      any: [{family: read}, {any_command: [cat, sed -n, head, tail, nl, bat]}]
+      all:
+        - &read
+          any:
+            - family: read
+            - {family: editor, args: "command == 'view'", not: {match: 'files and directories up to [0-9]'}}
+            - any_command: [cat, sed -n, head, tail, nl, bat, batcat, less, more, git cat-file, Get-Content]
+            - {any_command: git show, command_line: '\bshow\s+(?:-\S+\s+)*["'']?[^\s:"''-]*(?:-[^\s:]+)?:[^\s/]'}
+            - {any_command: [awk, sed], command_line: '\bNR *[<>=]|[0-9]!d|[0-9]q\b'}
+            - lines: {match: '^(?: *[0-9]+→| {2,}[0-9]+\t)', count: 5, share: 0.6}  # an edit's echo, or nl | grep
+        - not:
+            path: ['*.log', '*.out', '*.json', '*.jsonl', '*.ndjson', '*.ipynb', '*.csv', '*.tsv', '*.bib', '*.html',
+                   '*.htm', '*.md', '*.mdx', '*.markdown', '*.rst', '*.diff', '*.patch', '*.lock', '*-lock.*', '*.min.*']
+        - any:
+            - path: ['*.py', '*.pyi', '*.pyx', '*.go', '*.rs', '*.[jt]s', '*.[jt]sx', '*.[cm][jt]s', '*.vue', '*.svelte',
+                     '*.java', '*.kt', '*.kts', '*.scala', '*.groovy', '*.gradle', '*.cs', '*.fs', '*.swift', '*.dart',
+                     '*.[chmr]', '*.cc', '*.[ch]pp', '*.[ch]xx', '*.hh', '*.mm', '*.cu', '*.zig', '*.rb', '*.php',
+                     '*.p[lm]', '*.lua', '*.jl', '*.ex', '*.exs', '*.erl', '*.hs', '*.ml', '*.clj', '*.sh', '*.bash',
+                     '*.zsh', '*.ps1', '*.sql', '*.proto', '*.graphql', '*.tf', '*.nix', '*.css', '*.scss', '*.cmake',
+                     '*.mk', '*.toml', '*.yaml', '*.yml', '*.ini', '*.cfg', '*Makefile', '*Dockerfile', CMakeLists.txt]
+            - starts: '(?: *1[→\t])?#!/'
+            - lines:
+                match: '^(?: *[0-9]+[→\t])?\s*(?:(?:def|func|fn|function) [\w(].*[:{]\s*$|import [\w("{]|from \S+ import |#include [<"])'
+                count: 3
+
+  - id: file
+    description: Any other read, by a tool or anywhere in a command chain.
+    category: file
+    when: *read
+
+rules:
+  - id: repeated-read
+    description: An agent that reads a file again did not find what it needed in the view.
+    when: {category: file, tokens: {max: 50000}, repeated: true}
+    whole: true
+
+  - id: ranged-read
+    description: The agent has already chosen the lines.
+    when:
+      category: file
+      tokens: {max: 10000}
+      any:
+        - has_arg: [offset, limit, view_range, start_line, end_line, startLine, endLine, line_range, head, tail]
+        - command_line: '\bsed +(?:-\w+ +)*-n|\bNR *[<>=]|[0-9]!d|[0-9]q\b'
+        - {kind: source, command_line: '\b(?:head|tail) +-|--line-range'}
+    whole: true
+
+  - id: source-outline
+    description: Imports and signatures, the bodies that the intent points at, and the names in the rest.
+    when: {kind: source}
+    split:
+      source:
+        block_lines: 12
+        names: {share: 0.75, max_tokens: 800}
+        definitions:
+          # By keyword: Python, Go, Rust, JavaScript, TypeScript, Ruby, PHP, Kotlin, Swift, Elixir, Lua and others.
+          - >-
+            (?x)^\ufeff?[ \t]*+
+            (?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|sealed
+              |partial|open|override|async|unsafe|extern|inline|suspend|data|case|local|typedef|const(?=\ (?:fn|enum)))\ )*+
+            (?:func\ (?:\([^)\n]*\)\ )?|(?:def|defp|defmodule|fn|fun|function\*?|sub|class|struct|enum|union|interface
+              |trait|impl(?:<[^>\n]*>)?|type|record|object|protocol|extension|module|mod|namespace|message|service)\ )
+            (?P<name>[\w$.]++[?!]?)(?=[ \t]*(?:[(<\[{:=]|$)|\ (?:struct|interface|func|extends|implements|for|do|where)\b)
+          # At the margin: constants and variables, shell functions, SQL objects and sections of configuration.
+          - >-
+            (?x)^(?:(?:export\ |pub\ )?(?:const|let|var|static)\ (?P<name>[\w$]+)\ ?[:=]
+              |(?P<name>[\w-]+)\(\)\ *\{|\[\[?(?P<name>[\w.-]+)\]\]?$|(?P<name>[a-z][\w-]*):$
+              |(?i:create\ (?:or\ replace\ )?(?:table|view|function|procedure)\ (?:if\ not\ exists\ )?)(?P<name>[\w.]+))
+          # By shape: functions and methods of C, C++, Java, C#, Dart and JavaScript classes.
+          - >-
+            (?x)^[ \t]{0,8}+(?!(?:if|else|elif|for|foreach|while|switch|catch|return|new|throw|await|with|using|lock|go|defer|func|function|match|try|synchronized|assert|raise|yield)\b)
+            (?:\w[\w:<>,\[\]?*&]*+\ [*&]*){0,6}(?P<name>[\w:~]++)\([^;()'"\n]*+\)(?:(?::|\ throws|\ const|\ override|\ async)[^;={\n]*+)?(?:\ ?\{$|\n[ \t]*\{$)
+    steps:
+      - relevant: {weight: 4}
+      - scale: {label: definition, by: 2}
+      - inherit: {parent: 0.8, sibling: 0.6}
+      - score: {weight: 0.5}
+      - score: {label: definition, weight: 1.5}
+      - score: {label: top, weight: 0.5}
+      - score:
+          match: '^\ufeff?(?:import\b|from \S+ import |package |use |using |require\b|#include|#import|.*= require\()'
+          label: [top, definition]
+          weight: 3
+      - use: host-notes
+      - when: {failed: true}
+        score: {match: '(?i)\b(?:error|fatal|failed|traceback|no such file)\b', last: 3, weight: 10}

@@ -1,15 +1,54 @@
-# The rule of last resort, for any text.
+# The rule of last resort, for any text, and what every view made of lines shares.
 version: 1
+settings:
+  files:
+    gutters:
+      - '^ {0,8}(?P<number>[0-9]{1,9})(?:→|\t)'  # cat -n, nl and most hosts
+      - '^ {0,8}(?P<number>[0-9]{1,9}) ?[|│] ?'
+      - '^L?(?P<number>[0-9]{1,9}): ?'
+      - '^ {1,8}(?P<number>[0-9]{1,9})(?: |$)'
+    gutter_share: 0.5
+  names:
+    # An address, or a word that no dictionary has: it holds an underscore, dot, slash, digit or inner capital.
+    match: >-
+      (?<![A-Za-z0-9_])(?:https?://[^\s"'<>\\)\]`]{4,200}|(?=[A-Za-z_][A-Za-z0-9_./-]{5})(?=[A-Z]*+[a-z-]*+(?:[_0-9]|[./][A-Za-z0-9_]|(?<=[a-z])[A-Z]|(?<=[A-Z]{2}[a-z]{1,20})[A-Z]))[A-Za-z0-9_./-]{4,200}[A-Za-z0-9_](?![A-Za-z0-9_]))
+    definition_weight: 3
+    length_power: 1
+    path_chars: 40
+    reserve_tokens: 100
+  guard:
+    phrases: {names_defined: true, names_mentioned: true}
+    fields: {names: '\S+(?: \S+)*'}
+
+phrases:
+  names_defined: '[defined there: {names}]'
+  names_mentioned: '[used there: {names}]'
+  name_at: '{name}@{line}'
+  path_end: '…/{name}'
+  renumbered: "[markers and recall count the lines of this output, not the file's]"
+
+groups:
+  host-notes:  # what a host says about its own cuts, or about the outcome
+    - score:
+        match: '(?i)<returncode>|<response clipped>|<elided_chars>|characters elided|lines truncated|output truncated|\[Showing lines|exit(?:ed with)? code:? [0-9]'
+        first: 2
+        last: 2
+        weight: 20
+
 rules:
   - id: text
-    description: Keep both ends, what the intent asks about, and anything that reads like an error.
+    description: Keep both ends, what the intent asks about, and anything that reads like an error; name the rest.
+    split:
+      lines: {names: {share: 0.5, max_tokens: 800}}
     steps:
+      - score: {weight: 0.3}
       - score: {first: 1, after: 30, weight: 2, decay: 0.85}
       - score: {last: 1, before: 20, weight: 2, decay: 0.8}
       - score: {match: '(?i)\b(?:error|fatal|failed|exception|traceback)\b', weight: 2, after: 2}
       - relevant: {weight: 4}
       - fold: {ignore: '0123456789', power: 1, note: 4}
       - spread: {forward: 0.5, backward: 0.3}
+      - use: host-notes
       - summarize:
           prompt: >-
             Summarize this tool output for the agent that asked for it. Quote errors, names, paths and numbers exactly.

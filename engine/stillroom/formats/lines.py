@@ -7,6 +7,8 @@ from typing import Any
 from stillroom import spec
 from stillroom.evaluator.units import Units
 from stillroom.formats.document import FORMATS, Content, Document, Say
+from stillroom.formats.gutter import Gutter, gutter_of
+from stillroom.formats.names import NAMES, NameIndex
 
 _BREAKS = ("。", ". ", "\\n", "; ", ", ", " ", ",")  # where a long line is best cut, best first
 
@@ -28,17 +30,20 @@ def pieces(line: str, limit: int) -> Iterator[str]:
 
 
 class Lines:
-    """A unit is a line, or a piece of a long one. Steps see no carriage return at its end, but it is shown."""
+    """A unit is a line, or a piece of a long one. Steps see no gutter or final carriage return; both are shown."""
 
-    def __init__(self, text: str, limit: int, say: Say) -> None:
+    def __init__(self, text: str, limit: int, say: Say, gutter: Gutter | None = None) -> None:
         self._say = say
         self.parts = split_lines(text)
         self.count = len(self.parts)
         self.numbers: Sequence[int] = range(1, self.count + 1)
+        self._renumbered = gutter is not None and not gutter.agrees(self.parts)
         if max(map(len, self.parts)) > limit:
             self._cut_long_lines(limit)
         texts = [part.removesuffix("\r") for part in self.parts] if "\r" in text else self.parts
         self.units = Units(texts, lines=self.numbers)
+        if gutter:
+            self.units = Units(gutter.stripped("\n".join(texts)).split("\n"), shown=self.parts, lines=self.numbers)
 
     def _cut_long_lines(self, limit: int) -> None:
         whole, parts, numbers, done = self.parts, list[str](), list[int](), 0
@@ -49,17 +54,22 @@ class Lines:
             done = index + 1
         self.parts, self.numbers = parts + whole[done:], [*numbers, *range(done + 1, self.count + 1)]
 
-    def rows(self, kept: Sequence[int]) -> Iterator[str]:
-        """The kept lines, with a marker for each gap."""
+    def rows(self, kept: Sequence[int], index: NameIndex | None = None) -> Iterator[str]:
+        """The kept lines, with a marker for each gap and the names that it holds."""
+        notes = index and index.notes(kept, "\n".join(map(self.units.texts.__getitem__, kept)))
         position = 0
         for _, numbered in groupby(enumerate(kept), lambda pair: pair[1] - pair[0]):
-            run = [index for _, index in numbered]
+            run = [part for _, part in numbered]
             yield from self.gap(position, run[0])
+            if notes:
+                yield from notes(position, run[0])
             for _, line in groupby(run, self.numbers.__getitem__):
-                yield "".join(self.parts[index] for index in line)
+                yield "".join(self.parts[part] for part in line)
             position = run[-1] + 1
             yield from self._repeats(run)
         yield from self.gap(position, len(self.parts))
+        if notes:
+            yield from notes(position, len(self.parts))
 
     def gap(self, start: int, stop: int) -> Iterator[str]:
         """Markers for the omitted units from `start` up to `stop`."""
@@ -85,12 +95,17 @@ class Lines:
         if total and repeats.get(run[-1] + 1) == total and texts[run[-1]].strip():
             yield self._say("repeats", count=total)
 
-    def document(self, content: Content) -> Document:
-        def render(kept: list[int]) -> str:
-            return "\n".join([content.say("header", notice=content.notice, lines=self.count), *self.rows(kept)])
+    def view(self, content: Content, kept: Sequence[int], index: NameIndex | None = None) -> str:
+        header = content.say("header", notice=content.notice, lines=self.count)
+        return "\n".join([header, *[content.say("renumbered")] * self._renumbered, *self.rows(kept, index)])
 
-        marker = content.say("lines_omitted", first=self.count // 2, last=self.count)
-        return Document(self.units, render, gap=content.count(marker + "\n"))
+    def gap_tokens(self, content: Content) -> int:
+        return content.count(content.say("lines_omitted", first=self.count // 2, last=self.count) + "\n")
+
+    def document(self, content: Content, names: Mapping[str, Any] | None = None) -> Document:
+        """`names` is an option declared as NAMES."""
+        index = NameIndex(self.units, content, names) if names else None
+        return Document(self.units, lambda kept: self.view(content, kept, index), self.gap_tokens(content))
 
 
 MAX_CHARS = spec.integer("A longer line is split into pieces. The default is a setting.", 40, 1_000_000)
@@ -100,11 +115,14 @@ def lines_of(content: Content, options: Mapping[str, Any]) -> Lines:
     """A file's lines as they are; any other text without its terminal noise."""
     facts = content.facts
     limit = options.get("max_chars", facts.settings["distill"]["max_line_chars"])
-    return Lines(facts.text if facts.category == "file" else facts.plain, limit, content.say)
+    if facts.category == "file":
+        return Lines(facts.text, limit, content.say, gutter_of(facts))
+    return Lines(facts.plain, limit, content.say)
 
 
 @FORMATS.declare(
-    spec.record("Lines, cleaned of terminal noise unless they are a file's.", max_chars=MAX_CHARS), "split: lines"
+    spec.record("Lines, cleaned of terminal noise unless they are a file's.", max_chars=MAX_CHARS, names=NAMES),
+    "split: lines",
 )
 def lines(content: Content, options: Mapping[str, Any]) -> Document:
-    return lines_of(content, options).document(content)
+    return lines_of(content, options).document(content, options.get("names"))

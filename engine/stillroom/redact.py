@@ -1,15 +1,21 @@
 """Replaces secrets with a marker."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import accumulate
 from math import log2
 from typing import NamedTuple
 
 from stillroom.evaluator.literals import fold
-from stillroom.evaluator.patterns import Deadline, Gate, Pattern, framed, pattern, patterns
+from stillroom.evaluator.patterns import Deadline, Gate, Match, Pattern, framed, pattern, patterns
 from stillroom.policy.model import Entry, Policy
 from stillroom.spec import listed
+
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_JSON_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?=\s*[,\]}])")
 
 
 class Finding(NamedTuple):
@@ -44,6 +50,39 @@ def _lines_around(text: str, positions: list[int]) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
+def _matches(wanted: Pattern, entry: Entry, text: str, hits: list[int] | None, deadline: Deadline) -> Iterator[Match]:
+    if hits and entry.get("anchored") and "keywords" in entry:
+        match_at = wanted.compiled.match
+        yield from filter(None, (match_at(text, hit, concurrent=False, timeout=deadline()) for hit in hits))
+    else:
+        for lines in _lines_around(text, hits) if hits and not entry.get("multiline") else [(0, len(text))]:
+            yield from wanted.finditer(text, deadline, *lines)
+
+
+def _outside(edges: list[int], finding: Finding) -> bool:
+    """Whether a finding touches none of the spans whose starts and ends are listed in turn."""
+    passed = bisect_right(edges, finding.start)
+    return passed % 2 == 0 and passed == bisect_left(edges, finding.end)
+
+
+def _with_colours(found: list[Finding], text: str) -> list[Finding]:
+    """Moves findings from the text without its colour codes to the text itself."""
+    codes = [code.span() for code in _COLOUR.finditer(text)]
+    removed = [0, *accumulate(end - start for start, end in codes)]
+    places = [start - before for (start, _), before in zip(codes, removed, strict=False)]
+    return [
+        Finding(start + removed[bisect_right(places, start)], end + removed[bisect_left(places, end)], kind)
+        for start, end, kind in found
+    ]
+
+
+def _ends_in_string(text: str, starts_in_string: bool) -> bool:
+    """Reads the text as JSON, whose strings never span lines."""
+    _, newline, line = text.rpartition("\n")
+    quotes = line.replace("\\\\", "").replace('\\"', "").count('"')
+    return (starts_in_string and not newline) != bool(quotes % 2)
+
+
 class Redactor:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
@@ -54,34 +93,56 @@ class Redactor:
     def _gate(self) -> Gate:
         return Gate(wanted for wanted, _ in self._kinds)
 
+    @cached_property
+    def _marker(self) -> re.Pattern[str]:
+        return re.compile(re.escape(self._policy.say("redacted", kind="\0")).replace("\0", r"[\w./-]+"))
+
     def __call__(self, text: str) -> str:
         """Keeps the text's line numbers. Raises TimeoutError, and the caller must then withhold the text."""
-        parts, position = [], 0
-        for start, end, kind in self.findings(text):
-            if start >= position:
-                parts += [text[position:start], self._policy.say("redacted", kind=kind)]
-            parts.append("\n" * text.count("\n", max(start, position), end))
-            position = max(position, end)
-        return "".join([*parts, text[position:]]) if parts else text
+        deadline = self._policy.deadline(len(text))
+        # Taking a secret out can give its neighbour the boundary that a pattern asks for.
+        while (found := self.findings(text, deadline)) and (redacted := self._replaced(text, found)) != text:
+            text = redacted
+        return text
 
-    def findings(self, text: str) -> list[Finding]:
+    def findings(self, text: str, deadline: Deadline | None = None) -> list[Finding]:
         """In the text's order. Of those that start together, the entry that is tried first comes first."""
-        hits, deadline = self._gate.scan(framed(text)), self._policy.deadline(len(text))
-        found: list[Finding] = []
+        plain = _COLOUR.sub("", text) if "\x1b" in text else text
+        found = sorted(self._search(plain, deadline or self._policy.deadline(len(text))), key=lambda each: each.start)
+        if not found:
+            return found
+        edges = [edge for marker in self._marker.finditer(plain) for edge in marker.span()]
+        found = [each for each in found if _outside(edges, each)]
+        return found if plain is text else _with_colours(found, text)
+
+    def _search(self, text: str, deadline: Deadline) -> Iterator[Finding]:
+        hits = self._gate.scan(framed(text))
         for wanted, entry in self._kinds:
             if wanted.keywords is None or wanted in hits:
-                whole = wanted.keywords is None or entry.get("multiline")
-                for start, end in [(0, len(text))] if whole else _lines_around(text, hits[wanted]):
-                    for match in wanted.finditer(text, deadline, start, end):
-                        group = "secret" if "secret" in match.re.groupindex else 0
-                        if match[group] and self._is_secret(match[group], entry, deadline):
-                            found.append(Finding(*match.span(group), entry.id))
-        return sorted(found, key=lambda finding: finding.start)
+                for match in _matches(wanted, entry, text, hits.get(wanted), deadline):
+                    for start, end in match.spans("secret" if "secret" in match.re.groupindex else 0):
+                        if start < end and self._is_secret(text[start:end], entry, deadline):
+                            yield Finding(start, end, entry.id)
 
     def _is_secret(self, value: str, entry: Entry, deadline: Deadline) -> bool:
         allowed = patterns(entry.get("allow")) + patterns(self._policy.settings["redact"]["allow"])
         return (
             ("checksum" not in entry or passes_luhn(value))
-            and entropy(value) >= entry.get("entropy", 0)
+            and ("entropy" not in entry or entropy(value) >= entry["entropy"])
             and not any(each.search(value, deadline) for each in allowed)
         )
+
+    def _replaced(self, text: str, found: list[Finding]) -> str:
+        parts, position, in_string = [], 0, False
+        for start, end, kind in found:
+            if start >= position:
+                before, marker = text[position:start], self._policy.say("redacted", kind=kind)
+                in_string = _ends_in_string(before, in_string)
+                # In place of a JSON number, only a string still parses.
+                is_number = (
+                    not in_string and before.rstrip().endswith((":", ",", "[")) and _JSON_NUMBER.match(text, start)
+                )
+                parts += [before, f'"{marker}"' if is_number else marker]
+            parts.append("\n" * text.count("\n", max(start, position), end))
+            position = max(position, end)
+        return "".join([*parts, text[position:]])

@@ -1,13 +1,256 @@
 # Secrets that never reach the model or the store.
+# Every result is searched, so each entry spells out its `keywords`, in which any digit stands for all digits.
+# A secret never takes in half of an escape or an unescaped double quote, so that JSON still parses.
 version: 1
 settings:
   redact:
     enabled: true
     allow: []
 redactions:
-  - id: github-token
-    match: '\bgh[pousr]_[A-Za-z0-9]{36,}'
-    entropy: 3
+  - id: private-key
+    description: The lines after a key's first line or before its last, so a key that is cut off is found too.
+    keywords: [private key-----, private key block-----]
+    multiline: true
+    match: |-
+      (?x)
+      (?(DEFINE)
+        (?P<char> \\u00[0-9A-Fa-f]{2} | \\/ | (?<!\\)[A-Za-z0-9+/=] )
+        (?P<break> (?:\s|\\+[nr]){1,40} )
+        # Line numbers, comment signs or quotes between two lines of the key.
+        (?P<margin> [^\n-]{0,12}? (?:\n (?:(?!-----)[^\n]){0,120}?)?? ) )
+      -----BEGIN[ A-Z0-9]{0,20}[ ]PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
+      (?: (?&margin) (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\"]{0,100}+ (?&break)? ){0,4}
+      (?: (?&margin) (?P<secret> (?&char){40,}+ (?:(?&break)(?&char){40,}+)*+
+                                 (?:(?&break)(?&char)++(?=\.\.\.|…|(?:\\+[nr]|\r)*+(?:$|["']|[ ]*-----)))? )
+        | (?&break) (?P<secret>(?&char){16,}+) )++
+      | -----END[ A-Z0-9]{0,20}[ ]PRIVATE[ ]KEY
+        # Read backwards, where the named parts above do not work: full lines, then one or two short ones.
+        (?<= (?: (?P<secret>(?:\\u00[0-9A-Fa-f]{2}|\\/|(?<!\\)[A-Za-z0-9+/=]){40,}+)
+                 (?:[^\n-]{0,12}?\n[^\n]{0,120}?|(?:\s|\\+[nr]){1,40}) )++
+             (?: (?<![A-Za-z0-9+/=](?<!\\[nr])) (?P<secret>(?:\\u00[0-9A-Fa-f]{2}|\\/|(?<!\\)[A-Za-z0-9+/=]){4,39}+)
+                 (?:[^\n-]{0,12}?\n[^\n]{0,120}?|(?:\s|\\+[nr]){1,40}) ){0,2}
+             -----END[ A-Z0-9]+ )
+    allow: &filler '(?i)x{8}|your[-_]|[-_]here$|^[\w-]{0,14}0{16}'
     tests:
-      - input: ['token ghp_', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5']
-        keeps: token
+      - input: ['-----BEGIN RSA PRIV', "ATE KEY-----\nMIIEowIBAAKCAQEA7bq1Zk3Vw9Lr5Tn2Yc8Hd4Jf6Gs0Pm1Qx3Ua5\nnext: step"]
+        keeps: 'next: step'
+        drops: MIIE
+      - {input: ['if line == "-----BEGIN PRIV', 'ATE KEY-----": parse_the_key(line)'], matches: false}
+  - id: encoded-private-key
+    description: A whole PEM key in base64, as Kubernetes keeps it, or an age identity.
+    keywords: [LS0tLS1CRUdJTi, AGE-SECRET-KEY-1]
+    match: 'LS0tLS1CRUdJTi[A-Za-z0-9]{0,16}(?:UFJJVkFURSBLRV|BSSVZBVEUgS0VZ|QUklWQVRFIEtFW)[A-Za-z0-9+/=]{40,}|AGE-SECRET-KEY-1[A-Z0-9]{58}'
+    tests:
+      - input: ['client-key-data: LS0tLS1CRUdJTiBSU0Eg', 'UFJJVkFURSBLRVktLS0tLQpNSUlFb3dJQkFBS0NBUUVBN2JxMVprM1Z3OUxy']
+      - {input: 'ca: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUVvd0lCQUFLQ0FRRUE3YnExWmszVnc5THI1', matches: false}
+
+  # Tokens that their own prefix gives away.
+  - id: github-token
+    keywords: [ghp_, gho_, ghu_, ghs_, ghr_, github_pat_]
+    match: 'gh[pousr]_[A-Za-z0-9]{30,}|github_pat_[A-Za-z0-9]{20,}_[A-Za-z0-9]{30,}'
+    allow: *filler
+    tests:
+      - {input: ['token ghp_', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5'], keeps: token}
+      - {input: ['ghp_', 'xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx'], matches: false}
+  - id: gitlab-token
+    keywords: [glpat-, gldt-, glrt-, glptt-, glcbt-]
+    match: 'gl(?:pat|dt|rt|ptt|cbt)-[A-Za-z0-9_-]{20,}(?:\.[a-z0-9]{2}\.[a-z0-9]{9})?'
+    allow: *filler
+    tests:
+      - input: ['glpat-', 'aB3dE5gH7jK9mN1pQ3sT']
+      - {input: 'starts with glpat-', matches: false}
+  - id: model-api-key
+    description: Anthropic, OpenAI, OpenRouter, DeepSeek, Groq, xAI, Perplexity, Hugging Face, Replicate and Tavily.
+    keywords: [sk-, gsk_, xai-, pplx-, hf_, r8_, tvly-]
+    anchored: true
+    match: |-
+      (?x) (?<=^|[^A-Za-z0-9\\]|\\[nrt]|%[0-9A-F]{2}|\[[0-9;]*m)
+      (?: sk-(?:ant|proj|svcacct|admin|or)-[A-Za-z0-9_-]{20,} | sk-[A-Za-z0-9]{20,}(?:[_-][A-Za-z0-9]+)*
+        | (?:gsk_|xai-|pplx-|hf_|r8_|tvly-(?:dev-|prod-)?)[A-Za-z0-9]{30,} )
+    allow: [*filler, '^[a-z_-]+$']
+    tests:
+      - input: ['sk-ant-', 'api03-aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5']
+      - {input: 'task-0123456789abcdef0123456789abcdef sk-learn-is-a-library-for-models', matches: false}
+  - id: aws-key
+    keywords: [AKIA, ASIA, ABIA, ACCA]
+    anchored: true
+    match: '(?<![A-Z0-9+])(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}(?![A-Za-z0-9+])'
+    allow: *filler
+    tests:
+      - input: ['AKIA', 'Q3ZT5VW7YB2DE4GH']
+      - {input: ASIA_PACIFIC_SOUTH_EAST_1, matches: false}
+  - id: google-key
+    keywords: [AIza, ya29., GOCSPX-]
+    match: '(?<![A-Z0-9+])AIza[A-Za-z0-9_-]{35}(?![A-Za-z0-9+])|ya29\.[A-Za-z0-9_.-]{30,}|GOCSPX-[A-Za-z0-9_-]{24,}'
+    allow: *filler
+    tests:
+      - input: ['?key=AIza', 'SyB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3f']
+      - {input: AIza..., matches: false}
+  - id: chat-token
+    description: Slack's tokens, the secret part of Slack's and Discord's webhooks, and Telegram's bot tokens.
+    keywords: [xox, xapp-0, hooks.slack.com/, /api/webhooks/, '00000000:AA']
+    match: |-
+      (?x) (?P<secret> (?:xox[abeoprs]|xapp)-[0-9][A-Za-z0-9-]{16,} | :AA(?<=[0-9]{8}:AA)[A-Za-z0-9_-]{33}(?![\w-]) )
+      | (?:hooks\.slack\.com/(?:services|workflows|triggers)/[A-Z0-9/]+|discord(?:app)?\.com/api/webhooks/[0-9]+)/
+        (?P<secret>[A-Za-z0-9_-]{20,})
+    allow: *filler
+    tests:
+      - input: ['xoxb-', '2048163264-1281632640-aB3dE5gH7jK9mN1pQ3sT5vW7']
+      - {input: xoxb-your-bot-token, matches: false}
+  - id: stripe-key
+    keywords: [k_live_, k_test_, whsec_]
+    match: '(?<=^|[^A-Za-z\\]|\\[nrt])(?:[sr]k_(?:live|test)_|whsec_)[A-Za-z0-9]{16,}'
+    allow: *filler
+    tests:
+      - input: ['sk_live_', 'aB3dE5gH7jK9mN1pQ3sT5vW7']
+      - {name: a publishable key, input: ['pk_live_', 'aB3dE5gH7jK9mN1pQ3sT5vW7'], matches: false}
+  - id: registry-token
+    description: npm, PyPI, RubyGems and Docker.
+    keywords: [npm_, pypi-AgE, rubygems_, dckr_pat_]
+    match: '(?<!\\)(?:npm_[A-Za-z0-9]{36,}|pypi-AgE[A-Za-z0-9_-]{40,}|rubygems_[0-9a-f]{48}|dckr_pat_[A-Za-z0-9_-]{24,})'
+    allow: *filler
+    tests:
+      - input: ['npm_', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC1dE3fG5']
+      - {input: npm_package_devDependencies_typescript_eslint_parser, matches: false}
+  - id: service-token
+    description: SendGrid, DigitalOcean, Shopify, Vault, Terraform, Linear, Notion, Sentry, Grafana, Supabase, Atlassian.
+    keywords: [SG., _v1_, shpat_, shpss_, shpca_, hvs., .atlasv1., lin_api_, ntn_0, sntry, glsa_, sbp_, sb_secret_, ATATT3]
+    match: |-
+      (?x) SG\.[A-Za-z0-9_-]{20,24}\.[A-Za-z0-9_-]{39,} | do[opr]_v1_[0-9a-f]{64} | shp(?:at|ss|ca)_[0-9a-fA-F]{32}
+      | (?:hvs\.|\.atlasv1\.|sb_secret_)[A-Za-z0-9_-]{24,} | (?<!\\)(?:lin_api_|ntn_[0-9]|sbp_|glsa_)[A-Za-z0-9]{32}\w*
+      | (?:sntry[su]_|ATATT3)[A-Za-z0-9_=+/-]{50,}
+    allow: *filler
+    tests:
+      - input: ['SG.', 'aB3dE5gH7jK9mN1pQ3sT5v', '.W7yZ9bC1dE3fG5aB3dE5gH7jK9mN1pQ3sT5vW7yZ9bC']
+      - {input: MSG.format_the_long_message.with_arguments, matches: false}
+  - id: jwt
+    keywords: .eyJ
+    match: '(?<![A-Za-z0-9_-]{2}(?<!\\[nrt]|%[0-9A-F]{2}))eyJ[A-Za-z0-9_-]{8,}+\.eyJ[A-Za-z0-9_-]{8,}+(?:\.[A-Za-z0-9_-]+)?'
+    tests:
+      - input: ['eyJhbGciOiJIUzI1NiJ9', '.eyJzdWIiOiI0MiJ9', '.aB3dE5gH7jK9mN1pQ3sT5vW7yZ9']
+      - {input: 'cursor=eyJwYWdlIjoyLCJzaXplIjo1MH0', matches: false}
+
+  # Values that their place gives away.
+  - id: auth-header
+    keywords: ['bearer ', authorization]
+    anchored: true
+    match: |-
+      (?xi) (?: bearer[ ]+ (?=[\w.~+/-]{16})
+              | authorization[\\"'\]]{0,4}[ ]*(?:=>|[:=,])[ \\"'\[]{0,6} (?:(?:bearer|basic|token|bot|apikey)[ ]+|(?=[\w+/-]{24})) )
+      (?<!\\) (?P<secret>[A-Za-z0-9_.~+/-]{7,}[A-Za-z0-9_~+/-]=*+) (?![\w(\[])
+    allow:
+      - &placeholder |-
+        (?x) ^[$%@][A-Za-z_][A-Za-z_0-9]*(?<![a-z][0-9]+[A-Za-z]*[0-9]*)%?$ | ^\$[A-Z_:]|^\$env: | [$\#%]\{ | [$%]\( | \{\{ | \{[\w.\[\]'():]*\}
+        | ^<.*>$ | ^\[.*\]$ | ^__\w+__$ | %[sv]$ | \*{3} | \.\.\. | … | ^(.)\1*$ | ^(?:~|\.\.?)?(?:/[a-z_.][\w.-]*){2,}/?$ | ^(?:https?|op|vault|file)://
+        | (?i: xxxx | (?<![a-z0-9])(?:your|example|dummy|fake|sample|placeholder|redacted|masked|hidden|todo|insert|replace)(?![a-z0-9])
+             | ^your[a-z]+$ | [-_]here$ | ^change[-_]?(?:me|it|this)
+             | ^(?:my|the|some|new|old|test|mock)?[-_]?(?:pass(?:word|wd)?|pwd|secret|token|(?:api)?[-_]?key)$
+             | ^(?:true|false|null|none|undefined|string|bytes|boolean|number|object|required|optional|secure|test|value|enabled|disabled)$ )
+      # Words, and the names and member accesses of code.
+      - &name '^[-_*&!]*[a-z]?(?:[A-Z][a-z]+|(?<![A-Z])[a-z]+|[A-Z]{2,5}(?=[A-Z][a-z])|[A-Z]{2,}(?![A-Za-z])|[._/:-])++\$?[0-9]?!?$'
+    tests:
+      - {input: ['Authorization: Bearer ', 'aB3dE5gH7jK9mN1pQ3sT'], keeps: 'Authorization: Bearer '}
+      - input: ['"Authorization": "Basic ', 'YWRtaW46aHVudGVyMg=="']
+      - {input: 'Authorization: Bearer ${API_KEY} or Bearer YOUR_ACCESS_TOKEN', matches: false}
+  - id: url-password
+    keywords: '@'
+    anchored: true
+    match: |-
+      (?x) @ (?=[\w\[$\{])
+      (?<= :(?:\\?/){2} (?: [^\s:/@"'\\]{0,100} : (?P<secret>[^\s/"'\\]{3,200})
+                          | (?P<secret>[A-Za-z0-9]{32,200})(?::x-oauth-basic|:)? ) @ )
+    allow: [*placeholder, '^(?:[A-Z]+_[A-Z_]+|x-oauth-basic)$|^[0-9]+[,?]']
+    tests:
+      - {input: ['postgres://app:', 'tr0ub4dor', '@db:5432/shop'], keeps: ['postgres://app:', '@db:5432/shop']}
+      - {input: 'postgres://app:${DB_PASSWORD}@db ssh://git@host:22/a http://host:80/@scope', matches: false}
+  - id: url-signature
+    description: What makes a signed link work.
+    keywords: [sig=, signature=]
+    match: '(?i)(?<=[?&;]|\\u0026)(?:sig|(?:x-amz-|x-goog-)?signature)=(?P<secret>[A-Za-z0-9%+/]{26,}+=*)(?![\w-])'
+    allow: *filler
+    tests:
+      - {input: ['/blob?sp=r&sig=', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9%3D&se=1'], keeps: '&se=1'}
+      - {input: '/doc?signature=required', matches: false}
+  - id: command-password
+    description: The password options of curl, mysql, sshpass and docker login.
+    keywords: ['curl ', mysql, mariadb, sshpass, ' login ']
+    match: |-
+      (?x) (?: [ ](?:-u|--user)(?<=curl[ ].{0,300})[ =]?\\?["']?[\w.@-]+:
+             | [ ]-p(?<=(?:mysql|mysqldump|mysqladmin|mariadb)(?:[ ][^|;&\n]{0,200})?[ ]-p)(?!ass|ort|rot|lug)\\?["']?
+             | [ ]-p(?<=sshpass[ ]-p|(?:docker|podman|registry)[ ]login(?:[ ][^|;&\n]{0,200})?[ ]-p)[ ]?\\?["']? )
+      (?P<secret>[^\s"'\\`;|]{6,}+)
+    allow: [*placeholder, '^[0-9]+:[0-9]+$']
+    tests:
+      - {input: ['curl -s -u admin:', 'tr0ub4dor', ' localhost'], keeps: localhost}
+      - {input: 'mysql -u root -p shop; docker login -p $TOKEN', matches: false}
+  - id: credential
+    description: A value under the name of a token, a secret or a key, if it does not read as words or code.
+    keywords: [token, secret, credential, '"auth', _auth, _key, -key, apikey, accesskey, privatekey, accountkey, signingkey,
+               encryptionkey, masterkey, licensekey, appkey]
+    anchored: true
+    match: |-
+      (?x) (?i: token(?<!(?:page|next|continuation|sync|cancel|cancellation|idempotency|publickey|resume)[_-]?token)
+              | secret | credentials? | ["_]auth
+              | [a-z_-]{1,10}?key(?<=(?:api|access|secret|private|signing|encryption|master|license|app|account|auth|subscription|client)[_-]?key)
+              | (?-i:_KEY(?<!(?:PUBLIC|PUB|GPG|CACHE|PUBLISHABLE|SSH|HOST)_KEY)(?==["']?[A-Z0-9]*[a-z])) )
+      (?i:_?[0-9]|_base|_prod|_dev|_value)?
+      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ])
+          (?: (?P<quote>\\?"|')(?P<secret>(?![,:;)\]}+])(?:[^\s"'\\]|\\/){8,4000}+)(?P=quote)
+            | (?P<secret>[A-Za-z0-9_+/](?:[A-Za-z0-9_.~+/%!@\#$^*:|-]){7,4000}+=*+)(?![(\[{<\w]) )
+        | >(?P<secret>[^\s<>"\\]{8,4000}+)</ )
+    entropy: 2.5
+    allow:
+      - *placeholder
+      - *name
+      - &code '^[A-Z]+[0-9]?(?:_[A-Z0-9]+)+$|^[a-z_]+[0-9]*(?:\??\.(?:[A-Za-z_]+[0-9]*){1,2}(?:[A-Z][a-z]+)*)+!?$'
+      - '^[~^>=v]*[0-9]+\.[0-9]|^[0-9]{1,15}$|^arn:|::|^[^0-9]{1,15}$|[^ -~]'
+    tests:
+      - {input: ['aws_secret_access_key = ', 'aB3dE5gH7jK9/mN1pQ3sT5vW7yZ9bC1dE3fG5hJ7'], keeps: aws_secret_access_key}
+      - {input: ['deploy --token ', '9f8e7d6c5b4a39281706', ' --fast'], keeps: --fast}
+      - {input: 'token = lexer.next_token(); api_key: process.env.API_KEY, max_tokens: 12345678', matches: false}
+  - id: password
+    description: A value under the name of a password, a secret or an API key, which may be as weak as a word.
+    keywords: [passw, passphrase, _pass, pwd, secret, api_key, apikey, _token=]
+    anchored: true
+    match: |-
+      (?x) (?: (?i: pass(?:word|wd|phrase) | _pass(?<=(?:db|smtp|mail|admin|user|root|redis|sql|auth|default)_pass)
+                  | pwd(?<=[_;]pwd) | secret(?:_?key)? | api_?key ) | _TOKEN(?==\w) )
+      (?:_?[0-9]|_PROD|_DEV)?
+      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ])
+          (?: "(?P<secret>(?![\s,:;)\]}+])(?:[^"\\\n]|\\.){4,200}+)"
+            | '(?P<secret>(?![\s,:;)\]}+])(?:[^'"\\\n]|\\.){4,200}+)'
+            | \\"(?P<secret>(?![\s,:;)\]}+])[^"\\\n]{4,200}+)\\" )
+        | >(?P<secret>[^\s<>"\\]{4,200}+)</
+          # Without quotes, words count only where code would not stand.
+        | (?: (?<=[A-Z]{3}|--[\w-]+|[;?&]\w+)= | (?<=^[ \t-]*[\w.-]*password):[ ]+(?=[a-z-]{8,}+\r?$) )
+          (?P<secret>[A-Za-z][A-Za-z_-]{3,200}+)(?=[\s"';&]|\\[nr"]|$)
+        | (?: ":[ \t]*(?=[0-9]{4,}+[,}\s]) | [ \t]*[:=][ \t]* | (?<=--[\w-]+)[ ] ) (?=[^\s"'\\,;]{0,200}?[0-9!@\#$%^+])
+          (?P<secret>(?![-=:(\[{<>*&/!])(?:[^\s"'`\\,;()\[\]{}<>&]|&(?!\w+=|&)|\\\\|\\[^nrt"\s]){6,200}+)(?![(\[{<]) )
+    allow:
+      - *placeholder
+      - *code
+      # Types, versions, and names of passwords.
+      - '^(?:String|Secret|string)\w*[!?]?$|^[~^]?[0-9]+\.[0-9]+\.|^arn:|^[A-Za-z_.-]*(?:[-_.](?:password|passwd|secret|key)|Password)[0-9]?$'
+      # Labels and messages, and hashes of passwords.
+      - '(?i)(?:^| )(?:password|secret|key|enter|the|is|must|not|de)(?: |$)|^[^ -~]+$|^\$(?:2[aby]|argon2\w*|[156y])\$|^(?:pbkdf2|md5|sha1|bcrypt)\w*\$'
+    tests:
+      - {input: ['DB_PASSWORD=', "swordfish\r\nDB_HOST=db"], keeps: "\r\nDB_HOST=db", drops: swordfish}
+      - {input: ['{"password": "', 'correct horse battery', '"}'], drops: battery}
+      - {input: 'connect(password=password, passwd=args.pw); password: str = getpass()', matches: false}
+
+  - id: payment-card
+    description: Visa, Mastercard, American Express, Discover, JCB, UnionPay and Diners Club.
+    keywords: ['00000000000000', 0000 0000 0000 0, 0000-0000-0000-0, 0000 000000 0000, 0000-000000-0000]
+    anchored: true
+    match: |-
+      (?x) (?<![\w./+\#@%-](?<!\\[nrt])|\\|[0-9][ ](?=[0-9]{4}[ ]))
+      (?: (?:4[0-9]{3}|5[1-5][0-9]{2}|2(?:22[1-9]|2[3-9][0-9]|[3-6][0-9]{2}|7[01][0-9]|720)|6011|6[25][0-9]{2}|64[4-9][0-9]|35[2-8][0-9])
+          ([ -]?)[0-9]{4}\1[0-9]{4}\1[0-9]{4}
+        | 3[47][0-9]{2}([ -]?)[0-9]{6}\2[0-9]{5} | 3(?:0[0-5]|[68][0-9])[0-9]([ -]?)[0-9]{6}\3[0-9]{4} )
+      (?![\w/]|[.-]\w|(?<=[ ][0-9]{4})[ ][0-9]{4}(?![0-9/]))
+      (?<!(?:(?i:(?:\b|_)(?:ids?|ts|ns|at)|time|stamp|seed|size|bytes|hash|nonce|offset|serial|inode|trace|span|order)|[a-z]I[Dd]s?)[\\"']{0,2}[ ]?[:=]?[ \\"'\[]{0,4}[0-9]{14,16})
+    checksum: luhn
+    tests:
+      - {input: ['paid with 4539 1488 ', '0343 6467 today'], keeps: today, drops: '6467'}
+      - {input: ['{"order_id": 45391488', '03436467, "ratio": 0.45391488', '03436467}'], matches: false}
+      - {name: a wrong check digit, input: '4539 1488 0343 6468', matches: false}

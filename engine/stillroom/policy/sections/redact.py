@@ -13,8 +13,9 @@ ENTRIES = {
     "redactions": spec.entries(
         "Kinds of secret. All of them apply.",
         required=["match"],
-        match=pattern("Finds the secret within a line: the group `secret` if it has one, else the whole match."),
+        match=pattern("Finds secrets in a line without its colours: each capture of `secret`, or else the match."),
         keywords=some(text("Only lines with one of these words are searched. By default they come from the regex.")),
+        anchored=flag("Try the regex only where one of `keywords` starts, which is much faster than searching."),
         multiline=flag("Whether a match may span lines."),
         entropy=number("The least entropy of the value, in bits per character.", 0, 8),
         checksum=choice("A check that the value's digits must pass.", "luhn"),

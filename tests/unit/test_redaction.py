@@ -1,0 +1,295 @@
+import base64
+import json
+import random
+import string
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from stillroom import Engine
+
+ALPHANUMERIC = string.ascii_letters + string.digits
+MARKER = "[REDACTED by stillroom: "
+
+
+def noise(length, alphabet=ALPHANUMERIC, seed=0):
+    return "".join(random.Random(f"{length} {seed}").choices(alphabet, k=length))
+
+
+def key_lines(seed=0):
+    body = base64.b64encode(random.Random(seed).randbytes(206)).decode()
+    edge = "-----{} RSA PRIVATE " + "KEY-----"
+    return [edge.format("BEGIN"), *(body[at : at + 64] for at in range(0, len(body), 64)), edge.format("END")]
+
+
+CARD = "45391488" + "03436467"
+TOKENS = [
+    *(prefix + noise(36) for prefix in ("ghp_", "ghs_", "glpat-", "npm_", "hf_", "sk-", "sk_live_", "whsec_", "hvs.")),
+    *(prefix + noise(60) for prefix in ("sk-ant-api03-", "sk-proj-", "gsk_", "xai-", "pypi-AgE", "ya29.", "xoxb-12-")),
+    f"github_pat_{noise(22)}_{noise(59)}",
+    f"SG.{noise(22)}.{noise(43)}",
+    f"eyJ{noise(17)}.eyJ{noise(30)}.{noise(43)}",
+    "AKIA" + noise(16, string.ascii_uppercase + "234567"),
+    "AIza" + noise(35),
+    "dop_v1_" + noise(64, "0123456789abcdef"),
+    CARD,
+    "3782 822463 " + "10005",
+    "5555-5555-" + "5555-4444",
+]
+PLACES = [
+    "API_KEY={}",
+    "export SERVICE_TOKEN='{}'",
+    "STRIPE_KEY={}",
+    "SECRET_KEY_BASE={}",
+    "  client_secret: {}",
+    "aws_secret_access_key = {}",
+    '{{"accessToken": "{}"}}',
+    '{{"auth": "{}"}}',
+    'secretKey := "{}"',
+    'api_key: str = "{}"',
+    "os.environ['API_KEY'] = '{}'",
+    "//localhost/:_authToken={}",
+    "deploy --token {} --fast",
+    "deploy --api-key={}",
+    "x-api-key: {}",
+    "GET /v1?access_token={}&page=2",
+    "AccountName=shop;AccountKey={}==;Suffix=x",
+    "-H 'Authorization: Bearer {}'",
+    "authorization: Basic {}",
+    "https://{}@example.com/shop.git",
+    "redis://:{}@cache:6379",
+    "<password>{}</password>",
+    "curl -u admin:{} localhost",
+    "mysql -u root -p{} shop",
+]
+
+
+@pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:7])
+@pytest.mark.parametrize("frame", ["{}", "got {}, then\r\n", "{}\r", '"a\\n{}\\n"', "\x1b[32m{}\x1b[0m"])
+def test_a_token_goes_and_its_surroundings_stay(engine, token, frame):
+    before, after = frame.split("{}")
+    redacted = engine.redact(frame.format(token))
+    assert redacted.startswith(before + MARKER)
+    assert redacted.endswith("]" + after)
+    assert redacted.count(MARKER) == 1
+
+
+@pytest.mark.parametrize("place", PLACES)
+@pytest.mark.parametrize("value", [noise(40), noise(32, "0123456789abcdef")])
+def test_a_value_in_a_credentials_place_goes(engine, place, value):
+    redacted = engine.redact(place.format(value) + "\r\n")
+    assert value[:6] not in redacted
+    assert value[-6:] not in redacted
+    assert redacted.startswith(place.format("\0").partition("\0")[0])
+    assert redacted.endswith("\r\n")
+
+
+@pytest.mark.parametrize(
+    ("place", "value"),
+    [
+        ("DB_PASSWORD={}", "swordfish"),
+        ("PGPASSWORD={} psql", "hunter2"),
+        ("JWT_SECRET={}", "keyboard-cat"),
+        ("DB_PASS={}", "p@ss#w0rd!"),
+        ("  password: {}", "swordfish"),
+        ("password = {}", "hunter2"),
+        ("login --password {}", "hunter2!"),
+        ("login --password={}", "swordfish"),
+        ('password: "{}"', 'a \\"quoted\\" one'),
+        ("Server=db;Uid=sa;Pwd={};", "Sw0rdfish"),
+        ("postgres://app:{}@db/shop", "p@ss:w0rd"),
+    ],
+)
+def test_a_weak_password_goes_whole(engine, place, value):
+    before, after = place.split("{}")
+    redacted = engine.redact(place.format(value))
+    assert redacted.startswith(before + MARKER)
+    assert redacted.endswith("]" + after)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Authorization: Bearer ${API_KEY}",
+        'headers = {"Authorization": f"Bearer {token}"}',
+        "Authorization: Bearer <your-token>",
+        "use a bearer authentication scheme",
+        "API_KEY=$OPENAI_API_KEY",
+        "API_KEY=your-api-key-here",
+        "PASSWORD=********",
+        "GITHUB_TOKEN=[secure]",
+        "token: ${{ secrets.GITHUB_TOKEN }}",
+        "password: '{{ vault_password }}'",
+        'password = os.environ["DB_PASSWORD"]',
+        "password = form.password1",
+        "def login(password: str, token: Optional[str] = None):",
+        "Password: hashedPassword,",
+        "private_key: ed25519.Ed25519PrivateKey",
+        "const token = jsTokens.matchToToken",
+        '"password": "Enter your password"',
+        '"js-tokens": "^4.0.0", "registry-auth-token": "^5.0.1-beta"',
+        "--password PASSWORD   the password to use",
+        "PASSWORD_FILE=/run/secrets/db",
+        "PWD=/home/app2",
+        'PATTERN = r"ghp_[A-Za-z0-9]{36}"',
+        f'"nextPageToken": "{noise(40)}"',
+        f"commit {noise(40, '0123456789abcdef')} sha256:{noise(64, '0123456789abcdef')}",
+        "request 3f2b8c1e-9a4d-4e6f-8b7a-1c2d3e4f5a6b",
+        f"start=1556789012345678901 id={CARD} userId: {CARD} 0.{CARD} {CARD}.5 9{CARD}",
+        "-----BEGIN CERTIFICATE-----\n" + "\n".join(key_lines()[1:-1]) + "\n-----END CERTIFICATE-----",
+        "sales@example.com, +44 20 7946 0958",
+    ],
+)
+def test_references_placeholders_hashes_and_code_stay(engine, text):
+    assert engine.redact(text) == text
+
+
+KEY_SHAPES = {
+    "plain": "\n".join,
+    "crlf": "\r\n".join,
+    "one line": " ".join,
+    "indented": lambda lines: "\n".join(f"    {line}" for line in lines),
+    "numbered": lambda lines: "\n".join(f"{number:6}\t{line}" for number, line in enumerate(lines)),
+    "grep": lambda lines: "\n".join(f"deploy/id-rsa:{number}:{line}" for number, line in enumerate(lines)),
+    "diff": lambda lines: "\n".join(f"-{line}" for line in lines),
+    "source": lambda lines: "\n".join(f'  "{line}\\n" +' for line in lines),
+    "encrypted": lambda lines: "\n".join(lines).replace("-\n", "-\nProc-Type: 4,ENCRYPTED\nDEK-Info: DES,0F\n\n"),
+    "json": lambda lines: json.dumps({"key": "\n".join(lines), "next": 1}),
+    "json with escaped slashes": lambda lines: json.dumps("\n".join(lines)).replace("/", "\\/").replace("+", "\\u002B"),
+    "json in json": lambda lines: json.dumps(json.dumps({"key": "\n".join(lines)})),
+    "json array": lambda lines: json.dumps(lines, indent=2),
+}
+
+
+@pytest.mark.parametrize("shape", KEY_SHAPES)
+@pytest.mark.parametrize("part", [slice(None), slice(3), slice(2, None)], ids=["whole", "head", "tail"])
+def test_a_private_key_goes_in_any_shape(engine, shape, part):
+    lines = key_lines()
+    text = KEY_SHAPES[shape](lines[part])
+    redacted = engine.redact(text + "\nthe next line")
+    assert not [line for line in lines[1:-1] for at in range(len(line) - 6) if line[at : at + 6] in redacted]
+    assert redacted.split("\n").index("the next line") == text.count("\n") + 1
+    if shape.startswith("json"):
+        json.loads(redacted.removesuffix("the next line"))
+
+
+@given(st.sampled_from(TOKENS), st.sets(st.integers(0, 16), min_size=1, max_size=3))
+def test_colour_codes_do_not_hide_a_token(engine, token, cuts):
+    for cut in sorted(cuts, reverse=True):
+        token = f"{token[:cut]}\x1b[01;31m\x1b[K{token[cut:]}"
+    redacted = engine.redact(f"\x1b[1mfound\x1b[0m {token} here")
+    assert redacted.replace("\x1b[01;31m\x1b[K", "").startswith(f"\x1b[1mfound\x1b[0m {MARKER}")
+    assert redacted.replace("\x1b[01;31m\x1b[K", "").endswith("] here")
+
+
+NAMES = ["password", "token", "api_key", "Authorization", "card", "id"]
+FRAGMENTS = [*TOKENS, *NAMES, *key_lines(), "Bearer ", "db://a:", "a@b.io", noise(24), "hunter2", *"=:'\"\\\n ,@é"]
+texts = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map("".join)
+documents = st.recursive(
+    texts | st.sampled_from([int(CARD), -int(CARD), 12345678, 10**20, 1234567.5, 1e300, None, True]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(NAMES) | texts, inner, max_size=4),
+    max_leaves=12,
+)
+
+
+@pytest.fixture
+def with_pii(engine_with):
+    return engine_with("extends: [pii]")
+
+
+@given(st.lists(documents, max_size=4), st.sampled_from([None, 2]))
+def test_redacted_json_parses(with_pii, document, indent):
+    assert len(json.loads(with_pii.redact(json.dumps(document, indent=indent)))) == len(document)
+
+
+def test_a_json_number_becomes_a_string(engine):
+    redacted = json.loads(engine.redact(json.dumps({"card": int(CARD), "note": f"a, {CARD}, b", "password": 12345678})))
+    assert redacted["card"] == MARKER + "payment-card]"
+    assert redacted["note"] == f"a, {redacted['card']}, b"
+    assert redacted["password"] == MARKER + "password]"
+
+
+@given(texts)
+def test_redaction_is_idempotent_and_keeps_line_numbers(with_pii, text):
+    redacted = with_pii.redact(text)
+    assert with_pii.redact(redacted) == redacted
+    assert redacted.count("\n") == text.count("\n")
+
+
+def test_a_pattern_that_fits_the_marker_leaves_it_alone(engine_with):
+    engine = engine_with("redactions: [{id: shout, match: '[A-Z]{8}'}]")
+    assert engine.redact("a ABCDEFGH b") == f"a {MARKER}shout] b"
+
+
+@pytest.mark.parametrize(("anchored", "found"), [("true", False), ("false", True)])
+def test_an_anchored_pattern_starts_at_its_keyword(engine_with, anchored, found):
+    engine = engine_with(f"redactions: [{{id: badge, match: '[0-9]+-acme', keywords: acme, anchored: {anchored}}}]")
+    assert (MARKER in engine.redact("badge 123-acme")) == found
+
+
+def test_the_pii_pack_adds_to_the_default_policy(with_pii, default_policy):
+    assert with_pii.redact("sales@example.com, +44 20 7946 0958") == f"{MARKER}email], {MARKER}phone]"
+    assert with_pii.policy.entries("rules") == default_policy.entries("rules")
+
+
+def test_the_switch_and_the_allowlist():
+    text = f"{TOKENS[0]} {CARD}"
+    assert Engine.load(settings={"redact": {"enabled": False}}).distill(text).text == text
+    assert Engine.load(settings={"redact": {"allow": "^4539"}}).distill(text).text == f"{MARKER}github-token] {CARD}"
+
+
+@pytest.mark.parametrize("unit", ["password=", "token: a", "@", "4", "eyJ.eyJ", "curl -u ", key_lines()[0], "sk-"])
+def test_a_long_run_of_near_misses_is_not_withheld(engine, unit):
+    assert engine.distill(unit * (30_000 // len(unit))).error is None
+
+
+def stored_bytes(engine, folder):
+    rows = engine.store.database.read("SELECT ref FROM originals", ())
+    files = b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+    return files + "".join(engine.original(ref) for (ref,) in rows).encode()  # the files hold them compressed
+
+
+@given(st.sampled_from(TOKENS) | st.sampled_from(PLACES), st.integers(0, 99), st.integers(0, 400), st.integers(0, 1))
+def test_no_secret_reaches_a_result_the_store_a_statistic_or_a_log(engine, tmp_path, caplog, form, seed, size, code):
+    caplog.set_level("DEBUG")
+    value = form if form in TOKENS else noise(40, seed=seed)
+    line = form if form in TOKENS else form.format(value)
+    lines = [f"step {number} of the nightly export is done" for number in range(size)]
+    lines.insert(seed % (size + 1), f"error: {line}")
+    result = engine.distill(
+        "\n".join(lines), tool="exec", args={"command": f"./export {line}"}, exit_code=code, intent=line, session="s"
+    )
+    seen = [result.text, repr(result), engine.call_tool("distill_status", {}, "s"), caplog.text]
+    seen += [repr(engine.store.statistics.by("rule")), stored_bytes(engine, tmp_path / "state").decode("latin-1")]
+    if result.ref:
+        seen += [engine.recall(result.ref, session="s", **how) for how in ({}, {"grep": "error"}, {"query": "error"})]
+        assert MARKER in engine.original(result.ref)
+    assert value[-12:] not in "\n".join(seen)
+
+
+def test_failed_redaction_withholds(engine_with, tmp_path, caplog):
+    engine = engine_with("""
+        settings: {evaluator: {timeout_ms: 20}}
+        redactions: [{id: slow, match: '(a|aa)+(a|aa)+\\1b'}]
+    """)
+    result = engine.distill(f"{TOKENS[0]} {'a' * 5000} ab\n" * 9, tool="exec", exit_code=3)
+    assert "withheld" in result.text
+    assert "exit code 3" in result.text
+    assert "redaction failed" in result.error
+    assert result.ref is None
+    assert TOKENS[0] not in result.text + caplog.text + stored_bytes(engine, tmp_path / "state").decode("latin-1")
+
+
+def test_a_redacted_file_cannot_be_written_back(engine):
+    config = f"port: 80\napi_key: {noise(32)}\n"
+    shown = engine.distill(config, tool="read", args={"path": "app.yaml"}).text
+    assert MARKER in engine.check_write({"path": "app.yaml", "content": shown.replace("80", "81")})
+    assert engine.check_write(config) is None
+    assert engine.check_write("api_key: [REDACTED]") is None
+
+
+def test_the_store_is_private(engine, tmp_path):
+    assert engine.distill("a line of output\n" * 2000).ref
+    state = tmp_path / "state"
+    assert {path.stat().st_mode & 0o077 for path in [state, *state.iterdir()]} == {0}

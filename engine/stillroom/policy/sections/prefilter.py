@@ -1,0 +1,65 @@
+from stillroom.spec import array, condition, entries, flag, integer, mapping, number, optional, record, text
+
+SETTINGS = {
+    "prefilter": record(
+        "Which tool schemas a request carries.",
+        enabled=flag("False sends every tool with every request."),
+        threshold=number("A turn whose probability of needing a tool is below this is chat.", 0, 1),
+        bias=number("The log-odds of needing a tool before any signal. Above 0, an unknown turn keeps its tools."),
+        turn_chars=integer("A longer turn is not judged, and only its two ends are ranked against.", 100, 100_000),
+        history_turns=integer("With more user turns than this to catch up on, every tool stays.", 1, 1000),
+        model=optional(text("A decision model that replaces the signals, such as `ollama/qwen3:1.7b`.")),
+        provider=optional(text("Its key in `settings.endpoints`, if the model's name does not start with it.")),
+        timeout_ms=integer("How long the decision model has. After that, the tools stay.", 1, 600_000),
+        answer_tokens=integer("The longest answer that the decision model may give.", 1, 100_000),
+        always_keep=array("Tools that are never withheld.", text("A name, as a glob in any letter case.")),
+        selection=record(
+            "Choosing from a large catalogue.",
+            min_tools=integer("A catalogue with fewer tools is sent whole or not at all.", 1),
+            general=array("Families of tools that any task may need.", text("A key of `settings.tools.families`.")),
+            name_weight=integer("How many times a word counts in a tool's name.", 1, 20),
+            follow_up_terms=integer("A turn with at most this many terms is ranked with the exchange before it.", 0),
+            topics=mapping("Words that stand in for each other.", text("The words, separated by spaces.")),
+            topic_weight=number("What the most relevant tool gains from a topic that the turn touches.", 0, 100),
+            sure_score=number("The best score, in rarest words, at which only `min_share` is offered.", 0.01, 100),
+            unsure_score=number("The best score below which every tool is offered.", 0, 100),
+            min_share=number("The share of the catalogue's size that a sure ranking fills.", 0, 1),
+            max_share=number("The share that a barely usable ranking fills.", 0, 1),
+            cost_power=number("As `settings.packer.cost_power`, for schemas.", 0, 2),
+            essential=integer("A later turn changes the list only if one of its best so many tools is missing.", 1),
+            found=integer("How many tools one `find_tools` query loads.", 1, 1000),
+            summary_chars=integer("How much of each one's description its answer shows.", 0, 10_000),
+        ),
+        cache=record(
+            "When withholding pays under prompt caching.",
+            read=number("The price of a cached token, where an uncached one costs 1.", 0, 1),
+            write=number("The price of a token that is written to the cache.", 1, 10),
+            requests=number("How many more requests a list is expected to serve.", 0, 10_000),
+            regret=number("The chance that a withheld tool has to be added later.", 0, 1),
+            shrink_tokens=integer("A list that has been sent never shrinks by less than this.", 0),
+        ),
+    )
+}
+
+ENTRIES = {
+    "signals": entries(
+        "Evidence on whether a turn needs tools. The weights of all that match are added to `settings.prefilter.bias`.",
+        required=["when", "weight"],
+        when=condition(
+            "The text is the user's turn in lower case, without accents on Latin letters, and with `parseArgs` as "
+            "`parse_args`. `intent` is the assistant's last reply in the same form. The measure is `chars`."
+        ),
+        weight=number("Log-odds: positive for tools, negative for chat.", -100, 100),
+        tests=array(
+            "Examples.",
+            record(
+                "An example.",
+                required=["input"],
+                name=text("What the test shows."),
+                input=text("The user's turn."),
+                intent=text("The assistant's reply before it."),
+                matches=flag("False for a near miss. A turn that matches must also end on the signal's side."),
+            ),
+        ),
+    )
+}

@@ -59,7 +59,7 @@ groups:
         decay: 0.7
     # A place in a file, as compilers and linters give it.
     - score:
-        match: ['\.\w{1,6}:[0-9]', '[0-9],[0-9]{1,3}\)', '\bline [0-9]', '  [0-9]{1,4}:[0-9]{1,3} ']
+        match: ['\.\w{0,5}[a-z]:[0-9]', '[0-9],[0-9]{1,3}\)', '\bline [0-9]', '^ +[0-9]+:[0-9]{1,2}  ']
         weight: 1.5
         dilute: 0.1
         before: 2

@@ -27,9 +27,10 @@ def keywords(source: str) -> Words | None:
     if _MISREAD.search(re.sub(r"\\[^n]|\[\^[^]]*\\n[^]]*\]", "x", source)):
         return None
     try:
-        return _required(_parser.parse(source))
+        words = _required(_parser.parse(source))
     except re.error:  # syntax that only `regex` has
         return None
+    return words and frozenset(word for word in words if not any(part in word for part in words if part != word))
 
 
 def _required(sequence: Iterable[Any]) -> Words | None:
@@ -41,15 +42,23 @@ def _required(sequence: Iterable[Any]) -> Words | None:
         if spelled and len(run) * len(spelled) <= _MOST_SPELLINGS:
             run = _joined(run, spelled)
         else:
-            options += [run, _inside(op.name, argument)]
-            run = spelled or _EMPTY
+            # A repeat begins and ends with its least number of copies, so these extend the runs on both sides.
+            least = spelled or _least_copies(op.name, argument) or _EMPTY
+            extended = _joined(run, least) if len(run) * len(least) <= _MOST_SPELLINGS else run
+            options += [extended, _inside(op.name, argument)]
+            run = least
     usable = [words for words in [*options, run] if words and all(word.strip(b"\n") for word in words)]
     return max(usable, key=_selectivity, default=None)
 
 
 def _selectivity(words: Words) -> tuple[int, int, int]:
-    shortest = min(map(len, words))
+    shortest = min(len(word.replace(b"  ", b" ")) for word in words)
     return min(shortest, _SELECTIVE_LENGTH), -len(words), shortest
+
+
+def _least_copies(op: str, argument: Any) -> Words | None:
+    countable = op.endswith("_REPEAT") and argument[0] <= _MOST_SPELLINGS
+    return _spelled_whole(list(argument[2]) * argument[0]) if countable else None
 
 
 def _inside(op: str, argument: Any) -> Words | None:
@@ -68,7 +77,7 @@ def _spellings(op: str, argument: Any) -> Words | None:
     """Every folded text that one node can match, if they are few."""
     if op == "LITERAL":
         return frozenset([fold(chr(argument))])
-    if op == "RANGE" and argument[1] - argument[0] < len(digits):
+    if op == "RANGE" and argument[1] - argument[0] < len(ascii_lowercase):
         return frozenset(fold(chr(code)) for code in range(argument[0], argument[1] + 1))
     if op == "IN":
         return _union(_spellings(part.name, value) for part, value in argument)

@@ -40,7 +40,10 @@ class Tokenizer:
     def count_each(self, texts: Sequence[str]) -> list[int]:
         if self.encoding not in EMBEDDED:
             return [len(self._downloaded.encode_ordinary(text)) for text in texts]
-        counts: list[int] = toktok.batch_count(list(map(valid_unicode, texts)), self.encoding, threads=1)
+        try:
+            counts: list[int] = toktok.batch_count(texts, self.encoding, threads=1)
+        except UnicodeEncodeError:
+            return self.count_each(list(map(valid_unicode, texts)))
         return counts
 
     @staticmethod

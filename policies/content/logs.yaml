@@ -11,7 +11,7 @@ groups:
           - '(?i)\bfailed (?:on line|test|at|assert)|\btests? failed|Dubious, test|^Offenses:'
         weight: 7
         before: 5
-        after: 20
+        after: 45
         decay: 0.8
     # An error from a compiler, a tool or a runtime.
     - score:
@@ -23,8 +23,21 @@ groups:
         weight: 3
         dilute: 0.1
         before: 2
-        after: 20
+        after: 45
         decay: 0.8
+    # The cause is usually just before the first non-zero exit.
+    - score:
+        match: &exit
+          - '" (?:failed and )?exited with [1-9]'
+          - 'Process completed with exit code [1-9]'
+          - '^No output has been received|^The job exceeded|ERROR: Job failed'
+        first: 1
+        before: 400
+        weight: 3
+        decay: 0.93
+    - score: {match: *exit, before: 60, weight: 1, dilute: 0.2, decay: 0.9}
+    - score: {last: 1, before: 80, weight: 1, decay: 0.9}
+    - relevant: {weight: 2}
     - score:
         match: &totals '(?i)\b[1-9][0-9]* (?:failing|failed|failures?|errors?|problems?|offenses?)\b'
         weight: 2
@@ -39,6 +52,7 @@ groups:
         before: 2
         after: 4
         decay: 0.6
+    - narrow: {best: 1200}
     # What went wrong, in plain words.
     - score:
         match:
@@ -67,19 +81,7 @@ groups:
         decay: 0.6
     - score: {match: '(?i)\bwarn(?:ing)?\b', weight: 0.5, dilute: 0.1, before: 1, after: 6, decay: 0.6}
     - score: {match: ['^\s*(?:@@ |--- \S|\+\+\+ \S)', '={4}DIFF'], weight: 1, dilute: 0.1, after: 30, decay: 0.9}
-    # The cause is usually just before the first non-zero exit.
-    - score:
-        match: &exit
-          - '" (?:failed and )?exited with [1-9]'
-          - 'Process completed with exit code [1-9]'
-          - '^No output has been received|^The job exceeded|ERROR: Job failed'
-        first: 1
-        before: 200
-        weight: 3
-        decay: 0.93
-    - score: {match: *exit, before: 60, weight: 1, dilute: 0.2, decay: 0.9}
-    - score: {last: 1, before: 80, weight: 1, decay: 0.9}
-    - scale: {match: *exit, first: 1, before: 1500, by: 2, decay: 0.99}
+    - scale: {match: *exit, first: 1, before: 400, by: 2, decay: 0.99}
     - scale: {match: *exit, since: '^\$ |^##\[group\]Run ', by: 2, decay: 1}
     # Set-up, clean-up and steps that succeeded explain nothing.
     - scale: {match: '" exited with 0', since: '^\$ ', by: 0.3, decay: 1}
@@ -105,7 +107,6 @@ groups:
           - '^\[ERROR\] *(?:$|-> |\[Help |To see the full|Re-run Maven|For more information|After correcting|Please refer)'
         by: 0.4
     - scale: {match: &frame ['  at |\tat |^at ', '\sfrom \S+:[0-9]', ' #[0-9]{1,2} 0x', '  File "'], by: 0.5}
-    - relevant: {weight: 2}
     - fold: {ignore: '0123456789', power: 0.5, common: 0.1, note: 4}
     - follow: {match: *frame, share: 0.97}
     - follow: {match: '^(?:  |\t|[-+>E] |[0-9]{3}[-+] )', share: 0.91}

@@ -65,10 +65,13 @@ class _Shelf:
         scores, width = units.scores, tuning["chars_per_token"]
         room = budget * width * tuning["lookahead"]
 
-        guesses = [score / (len(text) / width + padding) ** power for score, text in zip(scores, shown, strict=True)]
-        by_guess = sorted(range(len(units)), key=guesses.__getitem__, reverse=True)
         decided = units.pinned | units.dropped
-        free = self._first((index for index in by_guess if scores[index] > 0 and index not in decided), room)
+        guesses = {
+            index: score / (len(shown[index]) / width + padding) ** power
+            for index, score in enumerate(scores)
+            if score > 0 and index not in decided
+        }
+        free = self._first(sorted(guesses, key=guesses.__getitem__, reverse=True), room)
         self._pinned = self._first(self._distinct_first(sorted(units.pinned, key=lambda i: (-scores[i], i))), room)
         self._free = set(free)
 

@@ -1,6 +1,6 @@
 """What a step works with, and how it selects units."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -31,26 +31,31 @@ class Scope:
         self.units = units
         self.facts = facts
         self.tuning = facts.settings["evaluator"]
+        self.active: Sequence[int] = range(len(units))
+        """The units that steps still look at, in order."""
         self._gate = gate
-        self._matching: dict[Pattern, set[int]] = {}
+        self._matching: dict[tuple[Pattern, int], set[int]] = {}
 
     @cached_property
     def _keyword_positions(self) -> dict[Pattern, list[int]]:
         return self._gate.scan(framed(self.units.joined))
 
-    def matching(self, sources: str | list[str] | None) -> set[int]:
-        """The units that match patterns which the step gave under one of the GATED keys."""
+    def matching(self, sources: str | list[str] | None, everywhere: bool = False) -> set[int]:
+        """The active units, or all, that match patterns which the step gave under one of the GATED keys."""
+        among = range(len(self.units)) if everywhere else self.active
         found: set[int] = set()
         for each in patterns(sources):
-            if each not in self._matching:
-                self._matching[each] = self._search(each, self._candidates(each))
-            found |= self._matching[each]
+            key = each, len(among)
+            if key not in self._matching:
+                self._matching[key] = self._search(each, self._candidates(each, among))
+            found |= self._matching[key]
         return found
 
-    def _candidates(self, wanted: Pattern) -> Iterable[int]:
+    def _candidates(self, wanted: Pattern, among: Sequence[int]) -> Iterable[int]:
         if wanted.keywords is None:
-            return range(len(self.units))
-        return self.units.at(self._keyword_positions.get(wanted, ()))
+            return among
+        found = self.units.at(self._keyword_positions.get(wanted, ()))
+        return found.intersection(among) if found and len(among) < len(self.units) else found
 
     def _search(self, wanted: Pattern, among: Iterable[int]) -> set[int]:
         texts, deadline = self.units.texts, self.facts.deadline
@@ -59,13 +64,13 @@ class Scope:
 
     def select(self, options: Options) -> list[int]:
         """The units that a selector names, in order, without their neighbours."""
-        chosen: Iterable[int] = range(len(self.units))
+        chosen: Iterable[int] = self.active
         if "label" in options:
             chosen = {index for label in listed(options["label"]) for index in self.units.labels.get(label, ())}
             if "match" in options:
                 chosen = set().union(*(self._search(each, chosen) for each in patterns(options["match"])))
         elif "match" in options:
-            chosen = self.matching(options["match"])
+            chosen = self.matching(options["match"], everywhere="since" in options or "until" in options)
         for each in patterns(options.get("unless")):
             chosen = set(chosen) - self._search(each, chosen)
         ordered = sorted(chosen)
@@ -85,7 +90,7 @@ class Scope:
             distance = options.get(extent, size if limit in options else 0)
             if not distance:
                 continue
-            stops = self.matching(options.get(limit))
+            stops = self.matching(options.get(limit), everywhere=True)
             walk = selected[::step]
             for start, following in zip(walk, [*walk[1:], edge], strict=True):
                 strength = 1.0

@@ -6,6 +6,7 @@ from stillroom.evaluator.patterns import Deadline, Match, framed, pattern
 
 
 def cleaned(text: str, noise: Sequence[Mapping[str, str]], deadline: Deadline) -> str:
+    """An entry is tried only if the text, as it came, holds one of its keywords."""
     folded, breaks = framed(text), text.count("\n")
     for entry in noise:
         wanted, replacement = pattern(entry["match"]), entry.get("replace", "")
@@ -16,7 +17,6 @@ def cleaned(text: str, noise: Sequence[Mapping[str, str]], deadline: Deadline) -
             return replacement.replace("\n", " ") + "\n" * found[0].count("\n")
 
         quick = wanted.sub(replacement.replace("\\", "\\\\"), text, deadline)
-        if quick != text:
-            text = quick if quick.count("\n") == breaks else wanted.sub(with_breaks, text, deadline)
-            folded = framed(text)
+        intact = quick is text or quick.count("\n") == breaks
+        text = quick if intact else wanted.sub(with_breaks, text, deadline)
     return text

@@ -15,7 +15,7 @@ from stillroom.evaluator.steps import STEPS
 def relevant(scope: Scope, options: Options) -> None:
     tuning = scope.facts.settings["relevance"]
     wanted = terms(scope.facts.intent[-tuning["query_chars"] :], tuning)
-    found = Index(scope.units.texts).scores(wanted, tuning) if wanted else {}
+    found = Index([scope.units.texts[index] for index in scope.active]).scores(wanted, tuning) if wanted else {}
     best = max(found.values(), default=0)
-    for index, value in found.items():
-        scope.units.scores[index] += options["weight"] * value / best
+    for position, value in found.items():
+        scope.units.scores[scope.active[position]] += options["weight"] * value / best

@@ -23,12 +23,12 @@ def fold(scope: Scope, options: Options) -> None:
     units, ignored = scope.units, options["ignore"].encode("ascii", "ignore")
     shapes: Sequence[object] = _without(ignored, units) if ignored else units.texts
     totals = Counter(shapes)
-    repeated = [index for index, shape in enumerate(shapes) if totals[shape] > 1]
+    repeated = [index for index in scope.active if totals[shapes[index]] > 1]
     scores, power, common = units.scores, options["power"], options.get("common", 0)
-    seen, most = dict.fromkeys(totals, 0), options.get("most", len(units))
+    seen, most = dict[object, int](), options.get("most", len(units))
     for index in sorted(repeated, key=scores.__getitem__, reverse=True):
         shape = shapes[index]
-        seen[shape] = nth = seen[shape] + 1
+        seen[shape] = nth = seen.get(shape, 0) + 1
         scores[index] = scores[index] / (nth**power * totals[shape] ** common) if nth <= most else 0
     if least := options.get("note"):
         units.repeats = {index: total for index in repeated if (total := totals[shapes[index]]) >= least}

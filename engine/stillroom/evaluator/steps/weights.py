@@ -73,10 +73,10 @@ def scale(scope: Scope, options: Options) -> None:
 )
 def spread(scope: Scope, options: Options) -> None:
     scores = scope.units.scores
-    positions = range(len(scores))
-    for share, order in ((options["forward"], positions), (options["backward"], positions[::-1])):
-        carried = 0.0
-        for index in order:
+    for share, step in ((options["forward"], 1), (options["backward"], -1)):
+        carried, expected = 0.0, 0
+        for index in scope.active[::step]:
+            carried, expected = carried * (index == expected), index + step
             if scores[index] > carried:
                 carried = scores[index]
             elif carried:
@@ -97,3 +97,20 @@ def follow(scope: Scope, options: Options) -> None:
     scores, share = scope.units.scores, options["share"]
     for index in sorted(scope.reach(options).keys() - {0}):
         scores[index] = max(scores[index], scores[index - 1] * share)
+
+
+@STEPS.declare(
+    spec.record(
+        "Leave out all but the best units so far. Later steps skip the rest, which makes a large text cheap.",
+        required=["best"],
+        best=spec.integer("How many units stay in the running.", 1),
+    ),
+    "narrow: {best: 1000}",
+)
+def narrow(scope: Scope, options: Options) -> None:
+    scores = scope.units.scores
+    if len(scope.active) > options["best"]:
+        scope.active = sorted(sorted(scope.active, key=scores.__getitem__)[-options["best"] :])
+        scope.units.scores = [0.0] * len(scores)
+        for index in scope.active:
+            scope.units.scores[index] = scores[index]

@@ -67,7 +67,7 @@ def throwaway(policy: Policy) -> Iterator[Engine]:
 def find(paths: Iterable[Path] = (), inherited: bool = False) -> tuple[list[Subject], list[Problem]]:
     """The policies that load, and what is wrong with the others. A file that another extends is checked there."""
     subjects, problems, candidates = [], list[Problem](), []
-    named = dict.fromkeys(file for path in list(paths) or [policy_file()] for file in _policy_files(path))
+    named = dict.fromkeys(file for path in list(paths) or [policy_file()] for file in files_in(path, ".yaml", ".yml"))
     reached: set[Path] = set()
     for path in sorted(named, key=lambda path: path.resolve() != POLICIES / "default.yaml"):
         if path.resolve() not in reached:
@@ -89,15 +89,22 @@ def find(paths: Iterable[Path] = (), inherited: bool = False) -> tuple[list[Subj
     return subjects, sorted(set(problems))
 
 
-def _policy_files(path: Path) -> list[Path]:
+def files_in(path: Path, *suffixes: str) -> list[Path]:
+    """A file, or those in a folder that are not hidden and have one of the suffixes."""
     if not path.exists():
         raise InputError(f"{path}: there is no such file or folder")
     if not path.is_dir():
         return [path]
-    found = sorted(file for file in path.rglob("*") if file.suffix.lower() in (".yaml", ".yml") and file.is_file())
-    if not (visible := [file for file in found if not any(part[0] == "." for part in file.relative_to(path).parts)]):
-        raise InputError(f"{path}: the folder holds no .yaml file")
-    return visible
+    found = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file()
+        and file.name.lower().endswith(suffixes or "")
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    if not found:
+        raise InputError(f"{path}: the folder holds no {' or '.join(suffixes) or 'visible'} file")
+    return found
 
 
 def _own(root: YamlFile, layers: Layers) -> list[YamlFile]:

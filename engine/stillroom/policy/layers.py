@@ -1,5 +1,6 @@
 """Follows `extends` from a policy file to the list of files that it is made of."""
 
+import os
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
@@ -19,7 +20,8 @@ def built_in_names() -> list[str]:
 
 
 def is_built_in(file: YamlFile) -> bool:
-    return Path(file.name).resolve().is_relative_to(POLICIES)
+    """Text that came from no file is never built in, whatever its name and the working directory."""
+    return bool(file.digest) and Path(file.name).resolve().is_relative_to(POLICIES)
 
 
 class Layers:
@@ -34,8 +36,8 @@ class Layers:
         self._include(POLICIES / "base.yaml", [])
         if is_built_in(root):
             self._include(POLICIES / "default.yaml", [])
-        if Path(root.name).resolve() not in self._seen:
-            self._add(root, [Path(root.name).resolve()])
+        if not (is_built_in(root) and Path(root.name).resolve() in self._seen):
+            self._add(root, [Path(root.name).resolve() if root.digest else Path()])
 
     def under(self, path: Path) -> list[YamlFile]:
         """A file and all that it extends."""
@@ -59,7 +61,7 @@ class Layers:
                 continue
             built_in = name in built_in_names()
             path = POLICIES / f"{name}.yaml" if built_in else Path(file.name).parent / name
-            if not built_in and (self._built_in_only or "\0" in name or not path.is_file()):
+            if not built_in and (self._built_in_only or not os.path.isfile(path)):  # noqa: PTH113 (it never raises)
                 fault = (
                     f"cannot find '{name}'",
                     f"give a path relative to this file, or {suggestion(name, built_in_names())}",

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from stillroom.errors import InputError
 
+_MOST_LISTED = 40
+
 
 class Place(NamedTuple):
     file: str
@@ -26,6 +28,7 @@ class Problem(NamedTuple):
     message: str
     fix: str = ""
     entry: str = ""  # the id of the rule or other entry that it is in
+    check: str = "invalid"  # the name of the lint that found it
 
     def __str__(self) -> str:
         inside = f" in '{self.entry}':" if self.entry else ""
@@ -44,6 +47,9 @@ def suggestion(word: object, known: Iterable[object]) -> str:
     from difflib import get_close_matches
 
     names = [str(name) for name in known]
-    if close := get_close_matches(str(word).lower(), names, 1):
-        return f"did you mean '{close[0]}'?"
+    by_folded = {name.lower(): name for name in names}
+    if close := get_close_matches(str(word).lower(), by_folded, 1):
+        return f"did you mean '{by_folded[close[0]]}'?"
+    if len(names) > _MOST_LISTED:
+        return "look it up with 'stillroom policy show'"
     return f"use one of: {', '.join(names)}" if names else "remove it"

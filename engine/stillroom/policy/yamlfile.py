@@ -28,6 +28,7 @@ _WORDS = {
 _FIXES = {
     "unknown escape": "put the regex in single quotes, where a backslash is just a backslash",
     "cannot start any token": "indent with spaces, not tabs, and quote a value that starts with a symbol",
+    "expected ',' or": "close the bracket, and put a value that holds any of ,[]{} in single quotes",
     "mapping values are not allowed": "quote a value that holds ': ', and check this line's indentation",
 }
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -39,10 +40,13 @@ class YamlFile:
     data: Any = None
     values: dict[KeyPath, Place] = field(default_factory=dict)
     keys: dict[KeyPath, Place] = field(default_factory=dict)
+    styles: dict[KeyPath, str] = field(default_factory=dict)
+    """How a value is written: the quote, `|`, `>` or `[` that opens it, or nothing."""
     problems: list[Problem] = field(default_factory=list)
     """Faults that did not stop the reading, such as a duplicate key."""
     digest: str = ""
     """Of the bytes that were read, if they came from a file."""
+    content: bytes | str = ""
 
     def place(self, path: Sequence[str | int], key: bool = False) -> Place:
         """Where the value at `path` is written, or else the nearest value around it."""
@@ -72,7 +76,7 @@ def read(path: Path) -> YamlFile:
 def parse(content: bytes | str, name: str) -> YamlFile:
     if len(content) > MAX_BYTES:
         raise PolicyError([Problem(Place(name), f"is larger than {MAX_BYTES:,} bytes", "split it into several files")])
-    file = YamlFile(name)
+    file = YamlFile(name, content=content)
     try:
         file.data = _Builder(file, yaml.parse(content, _Loader)).document()
     except yaml.MarkedYAMLError as error:
@@ -84,6 +88,12 @@ def parse(content: bytes | str, name: str) -> YamlFile:
         message = f"is not text: {str(error).splitlines()[0]}"
         raise PolicyError([Problem(Place(name), message, "save it as UTF-8")]) from None
     return file
+
+
+def source_lines(content: bytes | str) -> list[str]:
+    """For quoting: numbered as the parser numbers them."""
+    text = content if isinstance(content, str) else content.decode(errors="replace")
+    return re.split("\r\n|[\r\n\x85\u2028\u2029]", text.removeprefix("\ufeff"))
 
 
 def scalar(text: str) -> Any:
@@ -124,8 +134,10 @@ class _Builder:
         self._deepest = 0
         self._grow(event, 1 + len(getattr(event, "value", "")) // 100, len(path))
         if isinstance(event, yaml.ScalarEvent):
+            self._file.styles[path] = event.style or ""
             value = event.value if event.style else scalar(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
+            self._file.styles[path] = "[" if event.flow_style else ""
             value = [self._value(item, (*path, index)) for index, item in enumerate(self._children())]
         else:
             value = self._mapping(path)
@@ -139,6 +151,8 @@ class _Builder:
         for key in self._children():
             if not isinstance(key, yaml.ScalarEvent):
                 raise self._refusal(key, "has a key that is not plain text", "quote a value that starts with a bracket")
+            if key.value == "<<" and not key.style:
+                raise self._refusal(key, "uses a merge key, '<<'", "write the keys out, or share steps in 'groups'")
             inner = (*path, key.value)
             if key.value in mapping:
                 fix = f"merge it with the one on line {self._file.keys[inner].line}"

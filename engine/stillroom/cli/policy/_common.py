@@ -1,7 +1,7 @@
 """What the policy commands share."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -9,10 +9,12 @@ from typing import Any
 
 import click
 
-from stillroom.authoring import subjects
+from stillroom.authoring import annotations, subjects
 from stillroom.cli import _shared as shared
-from stillroom.paths import POLICIES
+from stillroom.paths import POLICIES, policy_file
 from stillroom.policy.problems import Place
+
+_WIDTH = 100
 
 files_argument = click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 only_option = click.option("--only", default="*", metavar="ID_GLOB", help="Only the entries whose id fits this glob.")
@@ -23,7 +25,7 @@ def valid_subjects(files: Iterable[Path], inherited: bool, only: str, as_json: b
     """Ends the command with status 1 if a policy does not load."""
     found, problems = subjects.find(files, inherited)
     if problems:
-        write_json({"ok": False, "problems": problems}) if as_json else say(*map(str, problems))
+        write_json({"ok": False, "problems": problems}) if as_json else say(*annotations.text(problems))
         sys.exit(1)
     if only != "*" and not any(any(subject.entries(only)) for subject in found):
         raise click.UsageError(f"no entry of these files has an id that fits '{only}'")
@@ -47,6 +49,15 @@ def table(rows: Iterable[list[str]]) -> list[str]:
     cells = list(rows)
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in cells]
+
+
+def named(files: Sequence[Path]) -> str:
+    """Says what was checked, since that is never the working directory's policy by itself."""
+    return ", ".join(map(str, files or [policy_file()]))
+
+
+def cut(text: str) -> str:
+    return text.replace("\n", " ")[:_WIDTH] + "…" * (len(text) > _WIDTH)
 
 
 def count(number: int, noun: str) -> str:

@@ -10,7 +10,6 @@ from stillroom.cli import _shared as shared
 from stillroom.cli.policy import _common as common
 from stillroom.engine import Engine
 
-_WIDTH = 100
 _NEAREST = 8
 
 
@@ -18,9 +17,7 @@ _NEAREST = 8
 @click.argument("file", type=click.File("rb"), default="-")
 @shared.call_options
 @shared.policy_option
-@click.option(
-    "--all", "everything", is_flag=True, help="List every entry and every line; long runs are folded without."
-)
+@click.option("--all", "everything", is_flag=True, help="List every entry tried and every line left out.")
 @shared.json_option
 def command(file: BinaryIO, call: dict[str, Any], policy: Path | None, everything: bool, as_json: bool) -> None:
     """Show why FILE, a tool's output, is distilled as it is."""
@@ -44,7 +41,7 @@ def _lines(explanation: Explanation, everything: bool) -> Iterator[str]:
                 ", ".join(f"{name} {n:,}" for name in ("pinned", "dropped", "scored") if (n := getattr(step, name)))
                 or "no effect",
                 common.short(step.place),
-                _cut(step.source),
+                common.cut(step.source),
             ]
             for step in explanation.steps
         )
@@ -65,19 +62,12 @@ def _trials(title: str, trials: list[Trial], everything: bool) -> Iterator[str]:
     yield title
     yield from common.table([trial.outcome, trial.id, common.short(trial.place), trial.reason] for trial in shown)
     if len(shown) < len(trials):
-        yield f"  ({len(tried) - len(shown)} more missed, {len(trials) - len(tried)} come after the winner; see --all)"
+        yield f"  (and {len(trials) - len(shown)} more; see --all)"
     yield ""
 
 
 def _unit_rows(units: list[Unit], everything: bool) -> Iterator[list[str]]:
-    for kept, group in groupby(units, lambda unit: unit.kept):
-        run, mark = list(group), "+" if kept else "-"
-        for _, alike in groupby(run, lambda unit: id(unit) if everything or kept else unit.step):
-            first, *rest = alike
-            numbers = f"{first.number}-{rest[-1].number}" if rest else str(first.number)
-            text = _cut(first.text) + (f" (and {len(rest):,} more)" if rest else "")
-            yield [mark, numbers, first.reason, common.short(first.place), text]
-
-
-def _cut(text: str) -> str:
-    return text.replace("\n", " ")[:_WIDTH] + "…" * (len(text) > _WIDTH)
+    for _, (first, *rest) in groupby(units, lambda unit: id(unit) if everything or unit.kept else unit.step):
+        numbers = f"{first.number}-{rest[-1].number}" if rest else str(first.number)
+        text = common.cut(first.text) + (f" (and {len(rest):,} more)" if rest else "")
+        yield ["+" if first.kept else "-", numbers, first.reason, common.short(first.place), text]

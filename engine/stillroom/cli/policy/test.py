@@ -31,7 +31,7 @@ def command(
     junit_file: Path | None,
     as_json: bool,
 ) -> None:
-    """Run the tests inside policy FILES, or folders of them."""
+    """Run the tests inside policy FILES, or folders of them. Without any, those of the policy in use."""
     report = suite.run(common.valid_subjects(files, inherited, only, as_json), only)
     uncovered = [item for item in report.items if not item.covered]
     shortfalls = []
@@ -51,7 +51,7 @@ def command(
         common.say(
             *(line for result in report.failed for line in _failure(result)),
             *(f"{common.short(item.place)}: not covered: {item.key}" for item in listed),
-            _summary(report),
+            f"{common.named(files)}: {_summary(report)}",
             *(f"FAIL: {shortfall}" for shortfall in shortfalls),
         )
     sys.exit(0 if ok else 1)

@@ -1,0 +1,23 @@
+"""Finds what is valid but cannot be what the author meant."""
+
+from stillroom.authoring.lints import conditions, expressions
+from stillroom.authoring.sites import sites
+from stillroom.authoring.subjects import Subject
+from stillroom.policy.problems import Problem
+
+CHECKS = {
+    "invalid": "The policy does not load.",
+    "shadowed": "An entry that is tried earlier takes everything that this one matches.",
+    "impossible": "A condition can never hold.",
+    "quoting": "YAML's quoting changed a regex.",
+    "field-comparison": "A JMESPath expression compares with a field where a literal was probably meant.",
+}
+_BY_ROLE = {"condition": conditions.impossible, "python-regex": expressions.quoting, "jmespath": expressions.fields}
+
+
+def lint(subject: Subject) -> list[Problem]:
+    found = set(conditions.shadowed(subject))
+    for site in sites(subject):
+        if check := _BY_ROLE.get(site.role):
+            found.update(check(site, subject.policy))
+    return sorted(found)

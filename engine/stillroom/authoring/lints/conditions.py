@@ -1,0 +1,94 @@
+"""Entries that never win, and conditions that never hold."""
+
+from collections.abc import Iterator
+from math import inf
+
+from stillroom.authoring.lints.logic import When, demands, implies
+from stillroom.authoring.sites import Site
+from stillroom.authoring.subjects import Subject
+from stillroom.authoring.yamltext import inline
+from stillroom.distill.call import Call
+from stillroom.evaluator.conditions import runs
+from stillroom.policy.model import Entry, Policy
+from stillroom.policy.problems import Problem, suggestion
+from stillroom.spec import listed
+
+_CONTESTS = ("classifiers", "rules")
+_SINGLE_VALUED = ("kind", "category", "family", "exit_code", "failed", "repeated", "aggressiveness")
+Faults = Iterator[tuple[str, str, str]]
+"""The key, what is wrong with it, and a fix."""
+
+
+def shadowed(subject: Subject) -> Iterator[Problem]:
+    """Shadowing an inherited entry is what layers are for, so only the author's own are reported."""
+    policy = subject.policy
+    for kind in _CONTESTS:
+        entries = policy.entries(kind)
+        for position, entry in enumerate(entries):
+            if subject.file_of(entry.key) and (
+                first := next((e for e in entries[:position] if _hides(e, entry)), None)
+            ):
+                place = policy.origin(first.key).near()
+                message = f"it can never win: '{first.id}' ({place.file}:{place.line}) is tried first and matches too"
+                fix = f"move it above '{first.id}', give it a higher 'priority', or narrow '{first.id}'"
+                yield Problem(policy.origin(entry.key), message, fix, entry.id, "shadowed")
+
+
+def _hides(first: Entry, later: Entry) -> bool:
+    # A format can refuse content, and a hard budget skips a `whole` rule.
+    always_fits = first.get("split", "lines") in ("lines", later.get("split"))
+    never_skipped = not first.get("whole") or later.get("whole")
+    return bool(always_fits and never_skipped and implies(later.get("when", {}), first.get("when", {})))
+
+
+def impossible(site: Site, policy: Policy) -> Iterator[Problem]:
+    faults = [*_contradictions(site.value), *_commands(site.value, policy)]
+    if site.section in _CONTESTS:
+        faults += _unknown_names(site.value, policy, site.section)
+    for key, message, fix in faults:
+        yield site.problem("impossible", f"this can never match: {message}", fix, key)
+
+
+def _contradictions(when: When) -> Faults:
+    demanded = list(demands(when))
+    for key, value in when.items():
+        if value == [] and key != "all":
+            yield key, f"'{key}' lists nothing", "give it a value, or remove it"
+    for key in _SINGLE_VALUED:
+        choices = [set(listed(value)) for name, value in demanded if name == key]
+        if len(choices) > 1 and not set.intersection(*choices):
+            yield "all", f"'{key}' cannot have all of these values at once", "use 'any', or one list"
+    sizes = [value for key, value in demanded if key == "tokens"]
+    for key, bounds in [("tokens", sizes), *(("measure", [each]) for each in when.get("measure", {}).values())]:
+        if bounds and max(each.get("min", -inf) for each in bounds) > min(each.get("max", inf) for each in bounds):
+            yield key, "'min' is above 'max'", "swap them"
+    for key, value in demanded:
+        if key == "failed" and when.get("exit_code") != [] and implies(when, {"failed": not value}):
+            yield key, f"'failed: {inline(value)}' contradicts the rest", "remove it, or change 'exit_code'"
+        if key == "not" and implies(when, value):
+            yield key, "'not' rules out all that the rest asks for", "narrow what is under 'not'"
+
+
+def _commands(when: When, policy: Policy) -> Faults:
+    """A command that does not match even its own spelling."""
+    for key in ("command", "any_command"):
+        for line in listed(when.get(key)):
+            program, *words = line.split() or [""]
+            parsed = [Call(args={"command": line + rest}).commands(policy.settings) for rest in ("", " argument")]
+            if not any(runs(command, [program.rpartition("/")[2], *words]) for each in parsed for command in each):
+                seen = " and ".join(f"'{' '.join(command)}'" for command in parsed[0])
+                fix = f"write {seen}, or use 'command_line'" if seen else "use 'command_line'"
+                yield key, f"'{line}' is read as {seen or 'a command that prints nothing'} (see settings.shell)", fix
+
+
+def _unknown_names(when: When, policy: Policy, section: str) -> Faults:
+    categories = {entry.id: entry.get("category", "output") for entry in policy.entries("classifiers")}
+    for key, known in (("kind", categories), ("family", policy.settings["tools"]["families"])):
+        for name in listed(when.get(key)):
+            if name not in known:
+                yield key, f"there is no {key} '{name}'", suggestion(name, known)
+    given = {categories.get(name) for name in listed(when.get("kind"))} - {None}
+    if given and "category" in when and given.isdisjoint(listed(when["category"])):
+        yield "category", "that kind has another category", "remove 'category'"
+    for key in when.keys() & ({"kind", "category", "measure"} if section == "classifiers" else {"measure"}):
+        yield key, f"'{key}' is not known when {section} are tried", "remove it"

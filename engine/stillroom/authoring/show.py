@@ -1,0 +1,49 @@
+"""The resolved policy, with the place that set each value."""
+
+from collections.abc import Iterator, Mapping
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple
+
+from stillroom.authoring.yamltext import inline
+from stillroom.policy.model import Policy
+from stillroom.policy.problems import Place
+
+
+class Row(NamedTuple):
+    """The rows' texts are the lines of a YAML document."""
+
+    key: str
+    text: str
+    place: Place | None
+    value: Any = None
+    is_heading: bool = False
+
+
+def rows(policy: Policy, only: str = "*") -> list[Row]:
+    """Entries are in the order of trial. `only` is a glob for a key or an id; the headings above it come along."""
+    document = policy.document
+    sections = {name: document[name] for name in ("settings", "phrases", "groups")} | document["entries"]
+    every = [row for name, value in sections.items() for row in _rows(policy, name, f"{name}:", value, "")]
+    globs = [only, f"{only}.*", *(f"{kind}.{only}{rest}" for kind in document["entries"] for rest in ("", ".*"))]
+    chosen = {row.key for row in every if any(fnmatchcase(row.key, glob) for glob in globs)}
+    above = {key[:end] for key in chosen for end, char in enumerate(key) if char == "."}
+    return [row for row in every if row.key in chosen or (row.is_heading and row.key in above)]
+
+
+def _rows(policy: Policy, key: str, label: str, value: Any, margin: str) -> Iterator[Row]:
+    origins = policy.document["origins"]
+    place = policy.origin(key) if key in origins else None
+    if isinstance(value, Mapping) and value and (not place or label.startswith("- id")):
+        parts = {name: (f"{inline(name)}:", inner) for name, inner in value.items() if not (place and name == "id")}
+    elif isinstance(value, list) and key in policy.document["entries"]:
+        parts = {entry["id"]: (f"- id: {inline(entry['id'])}", entry) for entry in value}
+    elif isinstance(value, list) and all(f"{key}.{position}" in origins for position in range(len(value))):
+        parts = {position: ("-", inner) for position, inner in enumerate(value)}
+    else:
+        parts = {}
+    if not parts and not label.startswith("- id"):
+        yield Row(key, f"{margin}{label} {inline(value)}", place, value)
+        return
+    yield Row(key, margin + label, place, is_heading=True)
+    for name, (inner_label, inner) in parts.items():
+        yield from _rows(policy, f"{key}.{name}", inner_label, inner, margin + "  ")

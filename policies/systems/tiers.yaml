@@ -15,7 +15,7 @@ phrases:
   tiers_references: "## Known Threads\n\nNot loaded. Read one at its path, or call promote_thread to keep it loaded.\n"
   tiers_reference: '- {key}: {summary} ({path})'
   tiers_bare_reference: '- {key} ({path})'
-  tiers_demoted: '{reference} [demoted to reference: too large for the memory budget, so read it yourself]'
+  tiers_demoted: '{reference} [demoted to reference: no room in the memory budget, so read it yourself]'
   tiers_unlisted: '[{count} more did not fit the memory budget; they are listed in {file}]'
   tiers_broken: '[stillroom: {file} has an error, so this memory may be incomplete or out of date. Line {line}: {message}]'
   tiers_promoted: "[{key} is now included, from {path}]\n\n{text}"

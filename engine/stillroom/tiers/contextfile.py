@@ -17,12 +17,13 @@ Listing = dict[tuple[str, str], str]
 class ContextFile:
     yaml: YamlFile
     tiers: Listing
-    misspelt: list[tuple[str, str]]
+    listed: list[tuple[str, str]]
+    """Also the entries whose tier is not valid."""
     problems: list[Problem]
 
     def over(self, last_good: Listing) -> Listing:
         """What applies while the file has problems: a slip in one line must not cost the agent its memory."""
-        return dict.fromkeys(self.misspelt, "reference") | last_good | self.tiers
+        return last_good | {path: self.tiers.get(path) or last_good.get(path, "reference") for path in self.listed}
 
 
 def _tier(value: Any) -> str | None:
@@ -44,11 +45,10 @@ def parse(content: bytes, name: str) -> ContextFile:
     sections = {section: entries for section in SECTIONS if isinstance(entries := file.at([section]), dict)}
     written = {(section, key): value for section, entries in sections.items() for key, value in entries.items()}
     tiers = {path: tier for path, value in written.items() if (tier := _tier(value))}
-    misspelt = [path for path in written if path not in tiers]
-    problems = file.problems + [_misspelling(file, path) for path in misspelt]
+    problems = file.problems + [_misspelling(file, path) for path in written if path not in tiers]
     # Tiers may be in any letter case, so the schema is asked only about the rest.
     problems += validation.problems(file, data | dict.fromkeys(sections) if sections else data, SCHEMA)
-    return ContextFile(file, tiers, misspelt, sorted(problem._replace(entry="") for problem in problems))
+    return ContextFile(file, tiers, list(written), sorted(problem._replace(entry="") for problem in problems))
 
 
 def _misspelling(file: YamlFile, path: tuple[str, str]) -> Problem:

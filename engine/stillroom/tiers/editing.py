@@ -16,7 +16,7 @@ _BOM = "\ufeff"
 def with_tier(content: bytes, name: str, section: str, key: str, tier: str) -> bytes:
     """Raises InputError rather than write a file that says anything else."""
     before = contextfile.parse(content, name)
-    if before.problems and not (before.tiers or before.misspelt):
+    if before.problems and not before.listed:
         raise PolicyError(before.problems)
     if before.tiers.get((section, key)) == tier:
         return content

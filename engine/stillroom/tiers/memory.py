@@ -22,6 +22,10 @@ log = logging.getLogger("stillroom")
 _MESSAGE_CHARS = 200
 
 
+class UnknownKey(InputError):
+    """Neither listed nor on disk."""
+
+
 class Memory(NamedTuple):
     items: list[Item]
     layout: Layout
@@ -106,14 +110,14 @@ class Tiers:
     def _section(self, folder: Workspace, key: str, listed_in: Sequence[str], new_in: Sequence[str]) -> str:
         file = contextfile.parse(folder.context(), folder.context_name)
         for section in listed_in:
-            if (section, key) in file.yaml.values:
+            if (section, key) in file.listed:
                 return section
         for section in new_in:
             if section in listed_in and not folder.source(section, key, "off", 0).fault:
                 return section
         known = [each for (_, each), tier in file.tiers.items() if tier != "off"][:50]
         hint = f"; {suggestion(key, known)}" if known else ""
-        raise InputError(f"'{key}' is not listed, and names no {' or '.join(each[:-1] for each in new_in)} here{hint}")
+        raise UnknownKey(f"'{key}' is not listed, and names no {' or '.join(each[:-1] for each in new_in)} here{hint}")
 
     def _assembled(self, file: contextfile.ContextFile, sources: tuple[Source, ...]) -> Memory:
         redact, name = self._results.redact, file.yaml.name

@@ -30,7 +30,9 @@ redactions:
              (?: (?<![A-Za-z0-9+/=](?<!\\[nr])) (?P<secret>(?:\\u00[0-9A-Fa-f]{2}|\\/|(?<!\\)[A-Za-z0-9+/=]){4,39}+)
                  (?:[^\n-]{0,12}?\n[^\n]{0,120}?|(?:\s|\\+[nr]){1,40}) ){0,2}
              -----END[ A-Z0-9]+ )
-    allow: &filler '(?i)x{8}|your[-_]|[-_]here$|^[\w-]{0,14}0{16}'
+    allow:
+      - &filler '(?i)x{8}|your[-_]|[-_]here$|^[\w-]{0,14}0{16}'
+      - '^(?:[0-9e+]+|null|true|false)$'
     tests:
       - input: ['-----BEGIN RSA PRIV', "ATE KEY-----\nMIIEowIBAAKCAQEA7bq1Zk3Vw9Lr5Tn2Yc8Hd4Jf6Gs0Pm1Qx3Ua5\nnext: step"]
         keeps: 'next: step'

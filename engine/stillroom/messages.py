@@ -18,7 +18,11 @@ _ROLES: dict[object, Role] = {
     "tool": "tool",
     "toolResult": "tool",
 }
-_MEDIA = ("image", "image_url", "input_audio", "document", "file")
+_MEDIA = ("image", "image_url", "input_image", "input_audio", "audio", "video_url", "document", "file")
+_CALLS = ("tool_use", "toolCall")
+_READ = ("text", "tool_result", *_CALLS, *_MEDIA)
+# In place of a signature OpenClaw may note the field that the text came in, or keep OpenAI's reasoning item.
+_UNSIGNED = ("reasoning", "{")
 
 
 class ToolCall(NamedTuple):
@@ -42,6 +46,23 @@ class Message(NamedTuple):
     calls: Sequence[ToolCall]
     outputs: Sequence[ToolOutput]
     media: int
+
+    @property
+    def blocks(self) -> list[Json]:
+        return _blocks(self.source)
+
+    @property
+    def signed(self) -> list[Json]:
+        """The thinking blocks that a provider checks against everything before them."""
+        return list(filter(_is_signed, [*self.blocks, *(self.source.get("thinking_blocks") or ())]))
+
+    @property
+    def unread(self) -> list[Any]:
+        """What else the model is sent: unsigned thinking, server tools' blocks, a host's summary."""
+        holders = [self.source, *(block for block in self.blocks if block.get("type") == "tool_result")]
+        blocks = [block for holder in holders for block in _blocks(holder) if block.get("type") not in _READ]
+        fields = [self.source.get(name) for name in ("summary", "output", "reasoning_content", "function_call")]
+        return [*(block for block in blocks if not _is_signed(block)), *filter(None, fields)]
 
     def with_text(self, text: str) -> Json:
         return _with_text(self.source, text)
@@ -70,8 +91,21 @@ def view(source: Json) -> Message:
         call_id = source.get("tool_call_id") or source.get("toolCallId") or ""
         return Message(source, role, "", (), [ToolOutput(call_id, text, bool(source.get("isError")))], media)
     outputs = [ToolOutput(block.get("tool_use_id", ""), _text(block), bool(block.get("is_error"))) for block in results]
-    requests = [*(source.get("tool_calls") or ()), *(b for b in blocks if b.get("type") in ("tool_use", "toolCall"))]
+    requests = [*(source.get("tool_calls") or ()), *(b for b in blocks if b.get("type") in _CALLS)]
     return Message(source, "tool" if outputs and not text else role, text, list(map(_call, requests)), outputs, media)
+
+
+def without_signed(source: Json) -> Json:
+    """The message without the blocks of `Message.signed`."""
+    lists = [name for name in ("content", "thinking_blocks") if isinstance(source.get(name), list)]
+    return {**source, **{name: [block for block in source[name] if not _is_signed(block)] for name in lists}}
+
+
+def _is_signed(block: Json) -> bool:
+    signature = str(block.get("signature") or block.get("thinkingSignature") or "")
+    return block.get("type") == "redacted_thinking" or (
+        block.get("type") == "thinking" and bool(signature) and not signature.startswith(_UNSIGNED)
+    )
 
 
 def _blocks(holder: Json) -> list[Json]:

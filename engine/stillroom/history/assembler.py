@@ -1,0 +1,73 @@
+"""The messages for one model request."""
+
+import logging
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from itertools import takewhile
+from threading import Lock, RLock
+
+from stillroom.capsule import Capsules
+from stillroom.errors import InputError
+from stillroom.history.arrivals import Annotate
+from stillroom.history.conversation import Conversation, History
+from stillroom.history.entries import fingerprint
+from stillroom.messages import Json, view
+from stillroom.results import Results
+
+log = logging.getLogger("stillroom")
+_LOCKS = 64
+
+
+class Assembler:
+    def __init__(self, results: Results, capsules: Capsules, clock: Callable[[], float] = time.time) -> None:
+        self._results, self._capsules, self.clock = results, capsules, clock
+        self._conversations = OrderedDict[tuple[str, str], Conversation]()
+        self._lock = Lock()
+        # By hash, so that a session keeps its lock when its conversation leaves the memory.
+        self._locks = [RLock() for _ in range(_LOCKS)]
+
+    def assemble(
+        self,
+        messages: Sequence[Json],
+        session: str = "",
+        token_budget: int | None = None,
+        reserved: int = 0,
+        annotate: Annotate | None = None,
+        preamble: str = "",
+        force: bool = False,
+    ) -> History:
+        """`reserved` tokens of the budget go to tools and the like.
+
+        `preamble` stands for whatever else we change before the messages, such as the tool list: when it changes,
+        the cache is cold and earlier signed thinking is void. `force` says that the provider refused the last request
+        as too long.
+        """
+        if isinstance(messages, str) or not isinstance(messages, Sequence):
+            raise InputError(f"messages must be a list, not {type(messages).__name__}")
+        if token_budget is not None and (not isinstance(token_budget, int) or token_budget < 1):
+            raise InputError(f"token_budget must be a whole number of at least 1, not {token_budget!r}")
+        system = list(takewhile(lambda message: message.role == "system", map(view, messages)))
+        rest = list(messages)[len(system) :]
+        name = (session, "" if session or not rest else fingerprint(view(rest[0])))
+        with self._locks[hash(name) % _LOCKS]:
+            history = self._conversation(name).assemble(
+                system, rest, token_budget, reserved, annotate, preamble, force, self.clock()
+            )
+        if history.error:
+            log.warning(history.error)
+        return history
+
+    def overflowed(self, session: str) -> None:
+        """Makes the session's next `assemble` act as with `force`, for hosts that report an overflow on its own."""
+        name = (session, "")
+        with self._locks[hash(name) % _LOCKS]:
+            self._conversation(name).overflowed()
+
+    def _conversation(self, name: tuple[str, str]) -> Conversation:
+        with self._lock:
+            found = self._conversations.pop(name, None) or Conversation(self._results, self._capsules, name[0])
+            self._conversations[name] = found
+            if len(self._conversations) > self._results.policy.settings["history"]["sessions_in_memory"]:
+                self._conversations.popitem(last=False)
+            return found

@@ -1,0 +1,203 @@
+"""One conversation from request to request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import inf
+
+from stillroom.capsule import Capsules
+from stillroom.errors import StoreError
+from stillroom.history.arrivals import Annotate, Arrival, Arrivals
+from stillroom.history.compaction import compact
+from stillroom.history.cost import Prices, size
+from stillroom.history.entries import Entry, Form, Request, digest, fingerprint
+from stillroom.history.layout import Layout, Row
+from stillroom.history.plan import Plan
+from stillroom.history.planner import Draft, Planner
+from stillroom.history.transcript import Transcript
+from stillroom.messages import Json, Message
+from stillroom.results import Results
+
+
+@dataclass
+class History:
+    messages: list[Json]
+    tokens: int
+    """Of the messages alone."""
+    fits: bool
+    """Whether they and the reserved tokens are within the budget; true if there is none."""
+    compacted: bool = False
+    """Whether this call compacted."""
+    summarised: int = 0
+    """How many messages the notes stand for."""
+    root: str = ""
+    ref: str = ""
+    distilled: list[Arrival] = field(default_factory=list)
+    """The results that were first seen in this call, passed whole or not."""
+    error: str | None = None
+
+
+class Conversation:
+    def __init__(self, results: Results, capsules: Capsules, session: str) -> None:
+        self._policy, self._capsules = results.policy, capsules
+        self._transcript = Transcript(results, session)
+        self._journal = self._transcript.journal
+        self._layout = Layout(Plan(), self._policy)
+        self._system: dict[str, Form] = {}
+        self._aliased: dict[str, object] = {}
+
+    def overflowed(self) -> None:
+        self._journal.put("overflow", True)
+        self._journal.save()
+
+    def assemble(
+        self,
+        system: Sequence[Message],
+        messages: Sequence[Json],
+        token_budget: int | None,
+        reserved: int,
+        annotate: Annotate | None,
+        preamble: str,
+        force: bool,
+        now: float,
+    ) -> History:
+        transcript, journal = self._transcript, self._journal
+        journal.error = None
+        transcript.read(messages)
+        entries, keys = transcript.entries, list(map(fingerprint, system))
+        self._system = {
+            key: self._system.get(key) or Form(message, {}, self._policy)
+            for key, message in zip(keys, system, strict=True)
+        }
+        fixed = sum(self._system[key].tokens for key in keys)
+        preamble, room = digest(*keys, preamble), (token_budget or inf) - reserved - fixed
+        if not entries:
+            return History([message.source for message in system], fixed, room >= 0)
+
+        asked, last = self._last_request()
+        arrivals = self._admit(annotate, len(system), digest(*keys, ""), preamble, fixed + reserved)
+        repeated = asked == len(entries) and last is not None and last.preamble is not None
+        if not repeated:
+            self._attach_passages()
+        rows = self._layout.rows(entries, preamble)
+        current, planner = [row.piece for row in rows], Planner(entries, self._layout, token_budget)
+
+        if journal.get("overflow") and transcript.session:
+            force = True
+            journal.put("overflow", False)
+        limit = min(room, size(current) * self._policy.settings["history"]["overflow_share"]) if force else room
+        draft = None
+        if size(current) > limit:
+            draft = planner.needed(size(current), int(limit))
+        elif not repeated:
+            draft = planner.paying(current, current[: self._cached(rows, last, preamble, now)], room)
+        compacted = bool(draft and self._compact(draft, preamble, size(current)))
+        rows = self._layout.rows(entries, preamble) if compacted else rows
+
+        tokens, plan = size([row.piece for row in rows]), self._layout.plan
+        self._record(rows, Request(now, plan.id, preamble, rows[-1].sent))
+        sent = [*(message.source for message in system), *self._layout.messages(rows, messages, entries)]
+        return History(
+            sent,
+            fixed + tokens,
+            tokens <= room,
+            compacted,
+            plan.boundary,
+            plan.root,
+            plan.ref,
+            arrivals,
+            journal.error,
+        )
+
+    def _last_request(self) -> tuple[int, Request | None]:
+        """The latest request that this history goes on from, and its length. Its compaction is put in force."""
+        transcript, entries = self._transcript, self._transcript.entries
+        asked = next((index for index in range(len(entries), 0, -1) if entries[index - 1].request), 0)
+        last = entries[asked - 1].request if asked else None
+        plans = [transcript.plan(last.plan if last else ""), transcript.inherited]
+        plan = next((plan for plan in plans if _applies(plan, entries)), transcript.inherited)
+        if plan.id != self._layout.plan.id:
+            self._layout = Layout(plan, self._policy)
+        return asked, last
+
+    def _admit(self, annotate: Annotate | None, offset: int, system: str, preamble: str, tokens: int) -> list[Arrival]:
+        transcript = self._transcript
+        arrivals, entries, counted = Arrivals(transcript, annotate), transcript.entries, 0
+
+        def tokens_before() -> int:
+            nonlocal tokens, counted
+            if counted:
+                tokens += sum(entry.form.tokens for entry in entries[counted : transcript.admitted])
+            elif transcript.admitted >= self._layout.plan.boundary:
+                tokens += size([row.piece for row in self._layout.rows(entries[: transcript.admitted], preamble)])
+            else:
+                return tokens
+            counted = transcript.admitted
+            return tokens
+
+        while transcript.admitted < len(entries):
+            arrivals.admit(transcript.admitted, offset, system, tokens_before)
+            transcript.admitted += 1
+        return arrivals.distilled
+
+    def _attach_passages(self) -> None:
+        """Only to a request that the model has yet to answer; later they would change what it has seen."""
+        entries, boundary = self._transcript.entries, self._layout.plan.boundary
+        entry = entries[-1]
+        if not boundary or entry.message.role != "user" or entry.message.outputs or entry.passages:
+            return
+        old = [each.message for each in entries[:boundary]]
+        try:
+            text = self._capsules.passages(old, entry.message.text, session=self._transcript.session)
+        except (StoreError, TimeoutError) as error:
+            self._journal.error = f"no passages were attached: {error}"
+            return
+        if text:
+            entry.passages = Form.made("assistant", text, self._policy)
+            self._journal.put(f"passages:{entry.chain}", text)
+
+    def _cached(self, rows: Sequence[Row], last: Request | None, preamble: str, now: float) -> int:
+        """How many of the rows the provider still holds."""
+        if not last or last.preamble not in (None, preamble):
+            return 0
+        if now - last.at > Prices.of(self._policy.settings).lifetime_seconds:
+            return 0
+        return max((count for count, row in enumerate(rows, 1) if row.entry and row.entry.request is last), default=0)
+
+    def _compact(self, draft: Draft, preamble: str, tokens: int) -> bool:
+        try:
+            plan = compact(self._transcript, self._layout.plan, draft, self._capsules)
+        except (StoreError, TimeoutError) as error:
+            self._journal.error = f"the history was not compacted: {error}"
+            return False
+        layout = Layout(plan, self._policy)
+        if size([row.piece for row in layout.rows(self._transcript.entries, preamble)]) >= tokens:
+            return False
+        self._layout = layout
+        self._journal.put(f"plan:{plan.id}", plan.as_json())
+        return True
+
+    def _record(self, rows: Sequence[Row], request: Request) -> None:
+        entries, journal = self._transcript.entries, self._journal
+        # A host may end each request with a note that it then takes back, so the last reply carries the plan too.
+        reply = next((entry for entry in reversed(entries) if entry.message.role == "assistant"), None)
+        if reply and not reply.request:
+            reply.request = Request(request.at, request.plan)
+            journal.put(f"request:{reply.chain}", reply.request)
+        entries[-1].request = request
+        journal.put(f"request:{entries[-1].chain}", request)
+        aliases = dict(self._layout.aliases(rows))
+        for sent, alias in aliases.items():
+            if self._aliased.get(sent) != alias:
+                journal.put(f"alias:{sent}", alias)
+        self._aliased = dict(aliases)
+        journal.save()
+
+
+def _applies(plan: Plan, entries: Sequence[Entry]) -> bool:
+    """Not if it shows a message that only the store has, or if a result has come for a call that it set aside."""
+    if plan.boundary >= len(entries):
+        return False
+    recent = entries[plan.boundary :]
+    return all(entry.position is not None for entry in [*recent, *(entries[index] for index in plan.kept)]) and all(
+        entry.answers is None or entry.answers >= plan.boundary for entry in recent
+    )

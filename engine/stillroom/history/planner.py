@@ -1,0 +1,160 @@
+"""Decides whether to compact and how far, from estimates. Nothing is built or stored here."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from stillroom.history import working_set
+from stillroom.history.cost import Piece, Prices, size
+from stillroom.history.entries import TEXT, Entry, groups
+from stillroom.history.layout import Layout
+
+
+class Draft(NamedTuple):
+    boundary: int
+    kept: Sequence[int]
+    caps: Mapping[tuple[int, int], int]
+    """The size to shrink a text to, by its message's index and its slot there."""
+    notes_tokens: int
+    passages: bool = True
+
+
+class Planner:
+    def __init__(self, entries: Sequence[Entry], layout: Layout, token_budget: int | None) -> None:
+        self._entries, self._layout, self._plan, self._policy = entries, layout, layout.plan, layout.policy
+        self._settings, self._capsule = self._policy.settings["history"], self._policy.settings["capsule"]
+        working = self._settings["working_set"]
+        self._notes_tokens, self._working_tokens = self._capsule["max_tokens"], working["max_tokens"]
+        if token_budget:
+            share = max(int(token_budget * self._capsule["token_ratio"]), self._settings["min_notes_tokens"])
+            self._notes_tokens = min(self._notes_tokens, share)
+            self._working_tokens = min(self._working_tokens, int(token_budget * working["budget_share"]))
+
+    def paying(self, current: Sequence[Piece], cached: Sequence[Piece], room: float) -> Draft | None:
+        """A compaction that earns back its re-caching soon, if there is one."""
+        if self._settings["bound_thinking"] and self._thinks_in_loop():
+            return None
+        boundary = self._boundary(self._capsule["keep_recent_messages"])
+        leaving = sum(entry.form.tokens for entry in self._entries[self._plan.boundary : boundary])
+        if len(self._entries) < self._capsule["min_messages"] or leaving < self._capsule["min_compress_tokens"]:
+            boundary = self._plan.boundary
+        prices = Prices.of(self._policy.settings)
+
+        def pays(draft: Draft) -> bool:
+            pieces = self._pieces(draft)
+            saved, extra = size(current) - size(pieces), prices.cost(pieces, cached) - prices.cost(current, cached)
+            return (
+                saved > self._settings["min_saving"] * size(current)
+                and extra <= saved * prices.read_price * self._settings["payback_calls"]
+                and size(pieces) <= room
+            )
+
+        # Choosing the working set is the costly part, and can only make a draft larger.
+        if pays(self._draft(boundary, 0)) and pays(draft := self._draft(boundary, self._working_tokens)):
+            return draft
+        return None
+
+    def needed(self, current: int, room: int) -> Draft | None:
+        """The mildest compaction that leaves room to grow; failing that, one that fits; failing that, the smallest."""
+        drafts = []
+        for draft in self._ever_smaller(room):
+            drafts.append((size(self._pieces(draft)), draft))
+            if drafts[-1][0] <= room * self._settings["fill"]:
+                return draft
+        fitting = [*drafts, *((size(self._pieces(draft)), draft) for draft in self._last_resorts(room))]
+        tokens, draft = next((each for each in fitting if each[0] <= room), min(drafts, key=lambda each: each[0]))
+        return draft if tokens <= room or tokens < current * (1 - self._settings["min_saving"]) else None
+
+    def _ever_smaller(self, room: int) -> Iterator[Draft]:
+        recent, small = self._capsule["keep_recent_messages"], self._settings["squeezed_tokens"]
+        boundary, last = self._boundary(recent), self._boundary(1)
+        yield self._draft(boundary, self._working_tokens)
+        yield (draft := self._draft(boundary, 0))
+        while True:
+            draft = self._capped(draft, range(draft.boundary, last), small, results=True)
+            yield draft
+            if draft.boundary == last:
+                return
+            recent //= 2
+            draft = self._draft(self._boundary(max(recent, 1)), 0)
+
+    def _last_resorts(self, room: int) -> Iterator[Draft]:
+        """These cut what the model has not seen yet, so they take no more than they must."""
+        last, small = self._boundary(1), self._settings["squeezed_tokens"]
+        draft = self._draft(last, 0)._replace(passages=False)
+        newest = range(last, len(self._entries))
+        yield (draft := self._squeezed(draft, newest, room, results=True))
+        yield self._squeezed(self._capped(draft, draft.kept, small, results=False), newest, room, results=True)
+        draft = self._draft(last, 0, requests=False)._replace(passages=False)
+        draft = self._squeezed(draft, newest, room, results=True)
+        yield (draft := draft._replace(notes_tokens=min(draft.notes_tokens, self._settings["min_notes_tokens"])))
+        yield self._squeezed(draft, newest, room, results=False)
+
+    def _squeezed(self, draft: Draft, indexes: range, room: int, results: bool) -> Draft:
+        """Under the largest cap that fits."""
+        caps = range(self._settings["squeezed_tokens"], max(room, self._settings["squeezed_tokens"]) + 1)
+        fitting = bisect_right(caps, room, key=lambda cap: size(self._pieces(self._capped(draft, indexes, cap, results))))
+        return self._capped(draft, indexes, caps[max(fitting - 1, 0)], results)
+
+    def _draft(self, boundary: int, working_tokens: int, requests: bool = True) -> Draft:
+        entries = self._entries
+        turns = [index for index, entry in enumerate(entries) if entry.message.role == "user"]
+        earlier = [index for index in turns if index < boundary]
+        wanted = {index for index in range(boundary) if entries[index].message.role in ("system", "other")}
+        if requests:
+            # The task, and the request of the turn that the boundary cuts through.
+            wanted.update(earlier[:1], earlier[-1:] if boundary not in turns else ())
+        runs = [run for run in groups(entries, boundary) if not wanted.isdisjoint(run)] if wanted else []
+        if working_tokens:
+            runs += working_set.choose(entries, boundary, working_tokens, self._policy)
+        kept = sorted({index for run in runs for index in run if entries[index].position is not None})
+        older = [*kept, *range(boundary, turns[-1] if turns else 0)]
+        draft = Draft(boundary, kept, {}, self._notes_tokens)
+        latest = turns[-1] if turns else None
+        return self._capped(draft, [i for i in older if i != latest], self._settings["message_max_tokens"], results=False)
+
+    def _capped(self, draft: Draft, indexes: Sequence[int], cap: int, results: bool) -> Draft:
+        caps = {
+            (index, slot): cap
+            for index in indexes
+            for slot, tokens in self._entries[index].form.sizes.items()
+            if tokens > cap and (slot != TEXT if results else slot == TEXT and _can_shrink(self._entries[index]))
+        }
+        return draft._replace(caps={**draft.caps, **caps})
+
+    def _boundary(self, recent: int) -> int:
+        entries = self._entries
+        starts = (run.start for run in groups(entries, len(entries)) if run.start <= len(entries) - recent)
+        return max(next(starts, 0), self._plan.boundary)
+
+    def _pieces(self, draft: Draft) -> list[Piece]:
+        cuts = Counter[int]()
+        for (index, slot), cap in draft.caps.items():
+            cuts[index] += self._entries[index].form.sizes[slot] - cap
+
+        def piece(index: int) -> Piece:
+            entry, recent = self._entries[index], index >= draft.boundary
+            passages = self._layout.passage_tokens(entry) if draft.passages and recent else 0
+            # Thinking that a compaction invalidates is dropped; before the first change it stays.
+            stays = entry.signed and not (recent and draft.boundary and self._settings["bound_thinking"])
+            tokens = entry.form.tokens + passages + (entry.form.thinking_tokens if stays else 0) - cuts[index]
+            return None if cuts[index] else (entry.form.key, stays), tokens
+
+        notes: list[Piece] = [(None, draft.notes_tokens + self._layout.frame_tokens)] if draft.boundary else []
+        return [*map(piece, draft.kept), *notes, *map(piece, range(draft.boundary, len(self._entries)))]
+
+    def _thinks_in_loop(self) -> bool:
+        """A compaction would cost the model the reasoning of the turn that it is in."""
+        for entry in reversed(self._entries):
+            if entry.signed or (entry.message.role == "user" and not entry.message.outputs):
+                return entry.signed and bool(self._entries[-1].message.outputs)
+        return False
+
+
+def _can_shrink(entry: Entry) -> bool:
+    """An assistant's text blocks cannot be merged across, or under, what the provider put among them."""
+    message = entry.message
+    texts = [block for block in message.blocks if block.get("type") == "text"]
+    plain = len(texts) <= 1 and not any(block.get("citations") for block in texts)
+    return message.role == "user" or (message.role == "assistant" and plain)

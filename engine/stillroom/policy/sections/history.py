@@ -1,0 +1,42 @@
+from stillroom.spec import array, flag, integer, number, pattern, record, text
+
+SETTINGS = {
+    "cache": record(
+        "The provider's prompt cache. Prices are multiples of the plain input price.",
+        read_price=number("The price of a token that is read from the cache.", 0, 10),
+        write_price=number("The price of any other token.", 0, 10),
+        lifetime_seconds=number("How long the cache outlives a request.", 0, 1_000_000),
+    ),
+    "history": record(
+        "How `assemble` rewrites messages.",
+        payback_calls=number("A compaction must earn back its re-caching within so many requests.", 0, 1000),
+        min_saving=number("The share of the messages' tokens that a compaction must remove.", 0, 1),
+        fill=number("The share of the token budget that a compaction aims to stay under.", 0.1, 1),
+        overflow_share=number("After a provider's overflow, the share of the last size that may be sent.", 0.1, 1),
+        message_max_tokens=integer("An older user or assistant message is shrunk to this size.", 100, 1_000_000),
+        squeezed_tokens=integer("The size of a recent message that has to be shrunk to fit the budget.", 30, 100_000),
+        min_notes_tokens=integer("The capsule's size where the token budget allows no more.", 30, 4000),
+        media_tokens=integer("What an image, a sound or a document counts as.", 0, 1_000_000),
+        message_tokens=integer("What a message counts as beyond its content.", 0, 100),
+        bound_thinking=flag("Whether the provider ties a signed thinking block to everything before it."),
+        sessions_in_memory=integer("How many conversations are kept ready; others are read from the store.", 1, 10_000),
+        views=record(
+            "How a view that a host has already had distilled is told from text that imitates one.",
+            max_tokens=integer("A longer text is never taken for a view.", 0, 1_000_000),
+            foreign_share=number("The share of its words that need not come from the original it names.", 0, 1),
+        ),
+        working_set=record(
+            "The older calls that stay whole, with their results, across a compaction.",
+            max_tokens=integer("Their size; 0 keeps none.", 0, 1_000_000),
+            budget_share=number("The largest share of a known token budget that they may take.", 0, 1),
+            idle_calls=integer("A file that so many calls in a row did not name has been left.", 1, 100_000),
+            half_life_calls=number("A view's worth halves with every so many calls since it was taken.", 1, 100_000),
+            min_fresh_share=number("A view with a smaller share of lines that no later view has is superseded.", 0, 1),
+            read_weight=number("The worth of a file that was only read, where one being edited has 1.", 0, 100),
+            readers=array("Tool families that show a file.", text("A family.")),
+            writers=array("Tool families that change a file.", text("A family.")),
+            reading_commands=array("Shell commands that show a file.", text("A program.")),
+            line_prefix=pattern("A regex for the line number that a tool puts before a file's line."),
+        ),
+    ),
+}

@@ -1,41 +1,24 @@
-"""Compacted messages in the store, for hosts that keep only what we sent and hand that back."""
+"""Compacted messages read back from their capsule, for hosts that keep only what we sent and hand that back."""
 
-import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from stillroom.capsule.record import parts_of
+from stillroom.capsule import record
 from stillroom.errors import StoreError
-from stillroom.history.entries import Entry, texts_of, with_texts
-from stillroom.messages import Message, ToolCall, ToolOutput
-from stillroom.results import Results
-from stillroom.store.originals import ref_of
+from stillroom.messages import Message, Role, ToolCall, ToolOutput
+from stillroom.store import Store
+from stillroom.store.database import decompress
 
 
-def without_secrets(call: ToolCall, results: Results) -> ToolCall:
-    """The call itself if it holds none."""
-    (part,) = parts_of(Message({}, "assistant", "", [call], (), 0), str)
-    redacted = results.redact(part.text)
-    return call if redacted == part.text else call._replace(args={"input": redacted})
+def records(store: Store, ref: str, session: str) -> Iterator[record.Record]:
+    for manifest in store.histories.manifests(ref, session)[:1]:
+        bodies = store.histories.bodies(manifest.history)
+        if not bodies.keys() >= set(manifest.leaves):
+            raise StoreError(f"messages of {ref} are missing; run stillroom audit")
+        yield from (record.decode(decompress(bodies[leaf])) for leaf in manifest.leaves)
 
 
-def save(entries: Sequence[Entry], results: Results, session: str) -> str:
-    rows = []
-    for entry in entries:
-        message = entry.message
-        clean = with_texts(message, {slot: results.redact(text) for slot, text in texts_of(message).items()})
-        calls = [without_secrets(call, results) for call in message.calls]
-        rows.append([entry.key, entry.identity, clean.role, clean.text, calls, clean.outputs, clean.media])
-    text = json.dumps(rows, ensure_ascii=False, default=str)
-    results.store.originals.put(ref := ref_of(text), text, session, "", "")
-    return ref
-
-
-def load(refs: Sequence[str], results: Results, session: str) -> Iterator[tuple[str, str, Message]]:
-    """Each message with the key and the identity that it had before redaction."""
-    for ref in refs:
-        found = results.store.originals.get(ref, session)
-        if not (found and found.text):
-            raise StoreError("the compacted messages are no longer in the store")
-        for key, identity, role, text, calls, outputs, media in json.loads(found.text):
-            parsed = [ToolCall(*call) for call in calls], [ToolOutput(*output) for output in outputs]
-            yield key, identity, Message({"role": role}, role, text, *parsed, media)
+def message_of(parts: record.Record, role: Role) -> Message:
+    calls = [ToolCall(part.call_id, part.tool, part.args or {}) for part in parts if part.origin == "call"]
+    outputs = [ToolOutput(part.call_id, part.text, part.failed) for part in parts if part.origin == "tool"]
+    text = "".join(part.text for part in parts if part.origin not in ("call", "tool"))
+    return Message({"role": role}, role, text, calls, outputs, 0)

@@ -1,33 +1,36 @@
 """Carries out a draft: stores what leaves, writes the notes, shrinks and redacts what stays."""
 
+from collections.abc import Sequence
+
 from stillroom.capsule import Capsules
 from stillroom.distill.call import Call
-from stillroom.history import archive
 from stillroom.history.arrivals import intent
-from stillroom.history.entries import TEXT, Part, digest, groups, texts_of
+from stillroom.history.entries import TEXT, Part, digest, groups, texts_of, written
 from stillroom.history.layout import shell_of
 from stillroom.history.plan import Plan
 from stillroom.history.planner import Draft
 from stillroom.history.transcript import Transcript
+from stillroom.markers import strings
+from stillroom.messages import ToolCall
 from stillroom.store.statistics import Counts
 
 
 def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules) -> Plan:
-    """Raises StoreError if something would be lost, and TimeoutError if something cannot be redacted."""
+    """Raises StillroomError if something would be lost, and TimeoutError if something cannot be redacted."""
     entries, results, session = transcript.entries, transcript.results, transcript.session
     plan = last._replace(boundary=draft.boundary, shell=shell_of([entry.message.source for entry in entries]))
     if draft.boundary:
         old = entries[: draft.boundary]
         capsule = capsules.build([entry.message for entry in old], budget=draft.notes_tokens, session=session)
-        stored = [archive.save(old[last.boundary :], results, session)] if draft.boundary > last.boundary else []
-        plan = plan._replace(notes=capsule.text, root=capsule.root, ref=capsule.ref, archive=[*last.archive, *stored])
+        plan = plan._replace(notes=capsule.text, root=capsule.root, ref=capsule.ref)
+        if leaving := old[last.boundary :]:
+            names = [(entry.key, entry.identity, entry.message.role) for entry in leaving]
+            transcript.journal.put(f"names:{(key := digest(leaving[0].chain, leaving[-1].chain))}", names)
+            plan = plan._replace(names=[*last.names, key])
 
     # A call is never altered, so one that holds a secret goes with its results.
-    tainted = {
-        index
-        for index in draft.kept
-        if any(archive.without_secrets(call, results) is not call for call in entries[index].message.calls)
-    }
+    spelled = {index: _spelled(entries[index].message.calls) for index in draft.kept}
+    tainted = {index for index, text in spelled.items() if results.redact(text) != text}
     gone = {index for run in groups(entries, draft.boundary) if not tainted.isdisjoint(run) for index in run}
     kept = [index for index in draft.kept if index not in gone]
 
@@ -42,6 +45,11 @@ def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules
     bare = [] if draft.passages else [entry.chain for entry in entries[draft.boundary :] if entry.passages]
     plan = plan._replace(id="", kept=kept, parts=parts, bare=bare)
     return plan._replace(id=digest(entries[-1].chain, repr(plan)))
+
+
+def _spelled(calls: Sequence[ToolCall]) -> str:
+    """Both beside their names and unescaped, since a secret may show in only one of the two."""
+    return "\n".join(f"{written(call)}\n{' '.join(strings(call.args))}" for call in calls)
 
 
 def _shrunk(transcript: Transcript, index: int, slot: int, cap: int) -> Part | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from stillroom.capsule import Capsules
-from stillroom.errors import StoreError
+from stillroom.errors import StillroomError
 from stillroom.history.arrivals import Annotate, Arrival, Arrivals
 from stillroom.history.compaction import compact
 from stillroom.history.cost import Prices, size
@@ -148,7 +148,7 @@ class Conversation:
         old = [each.message for each in entries[:boundary]]
         try:
             text = self._capsules.passages(old, entry.message.text, session=self._transcript.session)
-        except (StoreError, TimeoutError) as error:
+        except (StillroomError, TimeoutError) as error:
             self._journal.error = f"no passages were attached: {error}"
             return
         if text:
@@ -166,7 +166,7 @@ class Conversation:
     def _compact(self, draft: Draft, preamble: str, tokens: int) -> bool:
         try:
             plan = compact(self._transcript, self._layout.plan, draft, self._capsules)
-        except (StoreError, TimeoutError) as error:
+        except (StillroomError, TimeoutError) as error:
             self._journal.error = f"the history was not compacted: {error}"
             return False
         layout = Layout(plan, self._policy)

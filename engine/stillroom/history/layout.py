@@ -103,7 +103,9 @@ class Layout:
         """The notes take over a cache mark from the messages that they stand for."""
         messages = [self._message(row, given) for row in rows]
         kept = set(self.plan.kept)
-        marks = [entry.mark for index, entry in enumerate(entries[: self.plan.boundary]) if entry.mark and index not in kept]
+        marks = [
+            entry.mark for index, entry in enumerate(entries[: self.plan.boundary]) if entry.mark and index not in kept
+        ]
         if marks:
             at = next(index for index, row in enumerate(rows) if row.form is self._notes)
             block = {"type": "text", "text": self.plan.notes, "cache_control": deepcopy(marks[-1])}

@@ -16,8 +16,8 @@ class Plan(NamedTuple):
     """Texts that this compaction shrank or redacted, by their message's chain."""
     bare: Sequence[str] = ()
     """Recent messages whose passages had to go, by their chains."""
-    archive: Sequence[str] = ()
-    """The refs under which the messages before the boundary are stored."""
+    names: Sequence[str] = ()
+    """The journal's lists of the keys that the stored messages had before redaction."""
     shell: Mapping[str, Any] = {}
     """An empty assistant message in the conversation's format."""
     root: str = ""

@@ -94,7 +94,9 @@ class Planner:
     def _squeezed(self, draft: Draft, indexes: range, room: int, results: bool) -> Draft:
         """Under the largest cap that fits."""
         caps = range(self._settings["squeezed_tokens"], max(room, self._settings["squeezed_tokens"]) + 1)
-        fitting = bisect_right(caps, room, key=lambda cap: size(self._pieces(self._capped(draft, indexes, cap, results))))
+        fitting = bisect_right(
+            caps, room, key=lambda cap: size(self._pieces(self._capped(draft, indexes, cap, results)))
+        )
         return self._capped(draft, indexes, caps[max(fitting - 1, 0)], results)
 
     def _draft(self, boundary: int, working_tokens: int, requests: bool = True) -> Draft:
@@ -112,7 +114,9 @@ class Planner:
         older = [*kept, *range(boundary, turns[-1] if turns else 0)]
         draft = Draft(boundary, kept, {}, self._notes_tokens)
         latest = turns[-1] if turns else None
-        return self._capped(draft, [i for i in older if i != latest], self._settings["message_max_tokens"], results=False)
+        return self._capped(
+            draft, [i for i in older if i != latest], self._settings["message_max_tokens"], results=False
+        )
 
     def _capped(self, draft: Draft, indexes: Sequence[int], cap: int, results: bool) -> Draft:
         caps = {

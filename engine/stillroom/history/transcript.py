@@ -123,18 +123,19 @@ class Transcript:
 
     def _inherit(self, plan: Plan, position: int) -> bool:
         """Puts the original messages in the place of our notes, and of the kept messages before those."""
+        names = [name for key in plan.names for name in self.journal.get(f"names:{key}") or ()]
         try:
-            stored = list(archive.load(plan.archive, self.results, self.session))
+            stored = list(archive.records(self.results.store, plan.ref, self.session))
         except StoreError:
             return False
-        if len(self.entries) != len(plan.kept) or not stored:
+        if len(self.entries) != len(plan.kept) or not len(stored) == len(names) == plan.boundary > 0:
             return False
         kept = dict(zip(plan.kept, self.entries, strict=True))
         self._clear()
-        for index, (key, identity, message) in enumerate(stored):
+        for index, ((key, identity, role), parts) in enumerate(zip(names, stored, strict=True)):
             if entry := kept.get(index):
                 self._append(entry.message, key, entry.position, entry.given, identity)
             else:
-                self._append(message, key, None, "", identity)
+                self._append(archive.message_of(parts, role), key, None, "", identity)
         self.inherited, self._inherited_at = plan, position + 1
         return True

@@ -62,7 +62,11 @@ def choose(entries: Sequence[Entry], boundary: int, budget: int, policy: Policy)
                 continue
             weight = 1 if edited.intersection(live) else settings["read_weight"]
             runs.append(run)
-            texts.append("\n".join(t for e in members for t in [*texts_of(e.form.message).values(), *map(written, e.message.calls)]))
+            texts.append(
+                "\n".join(
+                    t for e in members for t in [*texts_of(e.form.message).values(), *map(written, e.message.calls)]
+                )
+            )
             scores.append(weight * fresh * 0.5 ** (age / settings["half_life_calls"]))
         shown |= lines
     packed = pack(

@@ -59,7 +59,7 @@ rules:
     split:
       source:
         block_lines: 12
-        names: {share: 0.75, max_tokens: 800}
+        names: {share: 0.45, max_tokens: 500}
         definitions:
           # By keyword: Python, Go, Rust, JavaScript, TypeScript, Ruby, PHP, Kotlin, Swift, Elixir, Lua and others.
           - >-
@@ -80,8 +80,8 @@ rules:
             (?:\w[\w:<>,\[\]?*&]*+\ [*&]*){0,6}(?P<name>[\w:~]++)\([^;()'"\n]*+\)(?:(?::|\ throws|\ const|\ override|\ async)[^;={\n]*+)?(?:\ ?\{$|\n[ \t]*\{$)
     steps:
       - relevant: {weight: 4}
-      - scale: {label: definition, by: 2}
-      - inherit: {parent: 0.8, sibling: 0.6}
+      - score: {label: named, weight: 6}
+      - inherit: {parent: 0.6, sibling: 0.5}
       - score: {weight: 0.5}
       - score: {label: definition, weight: 1.5}
       - score: {label: top, weight: 0.5}
@@ -89,6 +89,7 @@ rules:
           match: '^\ufeff?(?:import\b|from \S+ import |package |use |using |require\b|#include|#import|.*= require\()'
           label: [top, definition]
           weight: 3
+      - by_size: {power: 0.4}
       - use: host-notes
       - when: {failed: true}
         score: {match: '(?i)\b(?:error|fatal|failed|traceback|no such file)\b', last: 3, weight: 10}

@@ -1,8 +1,67 @@
+# Diffs: every file with its counts first, then as many changes as fit.
 version: 1
+settings:
+  guard:
+    phrases: {patch_files_omitted: true, patch_totals: true}
+
+phrases:
+  patch_totals: '[diff of {files} files, +{added} -{removed}; context cut to {context} lines]'
+  patch_terse: '[where a file has no lines under it, its changes are omitted]'
+  patch_file: '{name} +{added} -{removed}'
+  patch_cut: the diff breaks off here
+  patch_unnamed: (file not named)
+  patch_files_omitted: '[{files} more files omitted, +{added} -{removed}]'
+
 classifiers:
-  - id: patch
+  - id: large-patch
+    description: A diff so long, or of so many files, that the usual budget would show next to none of its changes.
     category: patch
+    multiplier: 3
     when:
-      any:
-        - command: [git diff, git show, git log -p, git format-patch, gh pr diff, diff -u]
-        - starts: 'diff --git '
+      all:
+        - &patch
+          any:
+            - command: [git diff, git show, git log -p, git log --patch, git format-patch, git stash show, gh pr diff,
+                        glab mr diff, hg diff, svn diff, jj diff, diff]
+            - family: edit
+            - {family: editor, args: "command != 'view'"}
+            - tool: ['*_diff', 'diff_*', diff, '*_patch']
+            - starts: '\ufeff?(?:diff --git |--- .*\n\+\+\+ .*\n@@ )'
+            - {not: {failed: true}, lines: {match: '^diff --git '}, match: '^@@ -[0-9]'}
+        - any: [{tokens: {min: 4000}}, {match: '\A(?>(?s:.*?)^\+\+\+ ){12}'}]
+
+  - id: patch
+    description: A diff, known by its content, its command or the name of its tool.
+    category: patch
+    when: *patch
+
+rules:
+  - id: diff
+    description: Name every file, then show changes from each in turn, lock files and generated files last.
+    when: {category: patch, not: {command_line: '--(?:word-diff|color-words)'}}
+    split:
+      patch:
+        context: {conservative: 3, moderate: 2, aggressive: 1}
+        block_lines: 16
+        names: {share: 0.25, max_tokens: 300}
+        generated:
+          - '(?:\.lock|\.lockb|-lock\.(?:json|yaml)|\.lockfile|(?:^|/)go\.sum|npm-shrinkwrap\.json|Package\.resolved)$'
+          - '\.min\.(?:js|css)$|\.(?:map|snap|svg)$|\.pb\.\w+$|_pb2(?:_grpc)?\.pyi?$|[._](?:generated|gen)\.\w+$'
+          - '(?:^|/)(?:vendor|node_modules|dist|generated|__generated__|__snapshots__)/'
+    steps:
+      - score: {weight: 1}
+      - taper: {power: 0.5}
+      - relevant: {weight: 3}
+      - inherit: {parent: 0.3, sibling: 0}
+      - by_size: {power: 0.3}
+      - fold: {ignore: '0123456789', power: 1}
+      - scale:  # changes to imports alone
+          label: change
+          unless: '^[+-](?!\s*(?:import |from \S+ import |use |using |#include|"[\w./-]+"\s*$|$))'
+          by: 0.3
+      - scale: {label: other, by: 0.3}
+      - score: {label: other, match: '^commit [0-9a-f]{7}|^Subject: ', after: 6, weight: 6}
+      - score: {label: other, match: '(?i)\b(?:error|fatal|failed|conflict)\b', weight: 6}
+      - use: host-notes
+      - scale: {label: generated, by: 0.001}
+      - pin: {label: file}

@@ -14,15 +14,17 @@ settings:
       (?<![A-Za-z0-9_])(?:https?://[^\s"'<>\\)\]`]{4,200}|(?=[A-Za-z_][A-Za-z0-9_./-]{5})(?=[A-Z]*+[a-z-]*+(?:[_0-9]|[./][A-Za-z0-9_]|(?<=[a-z])[A-Z]|(?<=[A-Z]{2}[a-z]{1,20})[A-Z]))[A-Za-z0-9_./-]{4,200}[A-Za-z0-9_](?![A-Za-z0-9_]))
     definition_weight: 3
     length_power: 1
+    scan_chars: 100000
     path_chars: 40
     reserve_tokens: 100
   guard:
-    phrases: {names_defined: true, names_mentioned: true}
+    phrases: {names_defined: true, names_mentioned: true, names_closing: true}
     fields: {names: '\S+(?: \S+)*'}
 
 phrases:
   names_defined: '[defined there: {names}]'
   names_mentioned: '[used there: {names}]'
+  names_closing: '[named in omitted lines: {names}]'
   name_at: '{name}@{line}'
   path_end: '…/{name}'
   renumbered: "[markers and recall count the lines of this output, not the file's]"
@@ -39,7 +41,7 @@ rules:
   - id: text
     description: Keep both ends, what the intent asks about, and anything that reads like an error; name the rest.
     split:
-      lines: {names: {share: 0.5, max_tokens: 800}}
+      lines: {names: {share: 0.3, max_tokens: 500}}
     steps:
       - score: {weight: 0.3}
       - score: {first: 1, after: 30, weight: 2, decay: 0.85}

@@ -1,14 +1,14 @@
 """Text as lines. Other line-based formats add labels and parents to these units."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from stillroom import spec
 from stillroom.evaluator.units import Units
 from stillroom.formats.document import FORMATS, Content, Document, Say
 from stillroom.formats.gutter import Gutter, gutter_of
-from stillroom.formats.names import NAMES, NameIndex
+from stillroom.formats.names import NAMES, NameIndex, Notes
 
 _BREAKS = ("。", ". ", "\\n", "; ", ", ", " ", ",")  # where a long line is best cut, best first
 
@@ -27,6 +27,16 @@ def pieces(line: str, limit: int) -> Iterator[str]:
         yield line[start:end]
         start = end
     yield line[start:]
+
+
+def even_spans(start: int, stop: int, limit: int) -> list[range]:
+    """A run of lines in parts of about the same length, none longer than `limit`."""
+    count = -((start - stop) // limit)
+    return [range(*ends) for ends in pairwise(start + (stop - start) * part // count for part in range(count + 1))]
+
+
+def omitted(say: Say, first: int, last: int) -> str:
+    return say("line_omitted", line=first) if first == last else say("lines_omitted", first=first, last=last)
 
 
 class Lines:
@@ -54,9 +64,8 @@ class Lines:
             done = index + 1
         self.parts, self.numbers = parts + whole[done:], [*numbers, *range(done + 1, self.count + 1)]
 
-    def rows(self, kept: Sequence[int], index: NameIndex | None = None) -> Iterator[str]:
+    def rows(self, kept: Sequence[int], notes: Notes | None = None) -> Iterator[str]:
         """The kept lines, with a marker for each gap and the names that it holds."""
-        notes = index and index.notes(kept, "\n".join(map(self.units.texts.__getitem__, kept)))
         position = 0
         for _, numbered in groupby(enumerate(kept), lambda pair: pair[1] - pair[0]):
             run = [part for _, part in numbered]
@@ -81,10 +90,8 @@ class Lines:
         if opens_inside:
             yield self._say("line_part_omitted", line=first)
         whole = range(first + opens_inside, last + 1 - closes_inside)
-        if len(whole) == 1:
-            yield self._say("line_omitted", line=whole[0])
-        elif whole:
-            yield self._say("lines_omitted", first=whole[0], last=whole[-1])
+        if whole:
+            yield omitted(self._say, whole[0], whole[-1])
         if closes_inside and not (opens_inside and first == last):
             yield self._say("line_part_omitted", line=last)
 
@@ -95,9 +102,9 @@ class Lines:
         if total and repeats.get(run[-1] + 1) == total and texts[run[-1]].strip():
             yield self._say("repeats", count=total)
 
-    def view(self, content: Content, kept: Sequence[int], index: NameIndex | None = None) -> str:
+    def view(self, content: Content, kept: Sequence[int], notes: Notes | None = None) -> str:
         header = content.say("header", notice=content.notice, lines=self.count)
-        return "\n".join([header, *[content.say("renumbered")] * self._renumbered, *self.rows(kept, index)])
+        return "\n".join([header, *[content.say("renumbered")] * self._renumbered, *self.rows(kept, notes)])
 
     def gap_tokens(self, content: Content) -> int:
         return content.count(content.say("lines_omitted", first=self.count // 2, last=self.count) + "\n")
@@ -105,7 +112,11 @@ class Lines:
     def document(self, content: Content, names: Mapping[str, Any] | None = None) -> Document:
         """`names` is an option declared as NAMES."""
         index = NameIndex(self.units, content, names) if names else None
-        return Document(self.units, lambda kept: self.view(content, kept, index), self.gap_tokens(content))
+        
+        def render(kept: list[int]) -> str:
+            return self.view(content, kept, index.notes(kept) if index else None)
+
+        return Document(self.units, render, self.gap_tokens(content))
 
 
 MAX_CHARS = spec.integer("A longer line is split into pieces. The default is a setting.", 40, 1_000_000)

@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from stillroom import spec
@@ -19,28 +20,22 @@ NAMES = spec.record(
 )
 
 Notes = Callable[[int, int], Iterator[str]]
-"""The rows to print for the omitted lines from one position up to another."""
+"""The rows to print for the omitted units from one up to another."""
 
 
 class _Name(NamedTuple):
-    position: int
+    unit: int
     text: str
     defined: bool
 
 
 class NameIndex:
-    """Positions count the lines of `units.joined`. `owners` gives each one's unit, if units have several lines."""
+    """`defined` says how to list the units that are definitions."""
 
     def __init__(
-        self,
-        units: Units,
-        content: Content,
-        options: Mapping[str, Any],
-        owners: Sequence[int] | None = None,
-        defined: Mapping[int, str] | None = None,
+        self, units: Units, content: Content, options: Mapping[str, Any], defined: Mapping[int, str] | None = None
     ) -> None:
         self._units, self._content, self._defined = units, content, defined or {}
-        self._owners = owners or range(len(units))
         self._tuning = content.facts.settings["names"]
         share = options["share"] * (content.budget - self._tuning["reserve_tokens"])
         self._tokens = min(share, options.get("max_tokens", share))
@@ -48,21 +43,21 @@ class NameIndex:
     @cached_property
     def _ranked(self) -> list[_Name]:
         """Worked out at the first rendering, when the steps have scored the units."""
-        units, tuning = self._units, self._tuning
-        weights = [0 if unit in units.dropped else max(units.scores[unit], 0) for unit in self._owners]
+        units, tuning, scores = self._units, self._tuning, self._units.scores
+        wanted, deadline = pattern(tuning["match"]), self._content.facts.deadline
+        usable = [unit for unit, score in enumerate(scores) if score > 0 and unit not in units.dropped]
+        usable.sort(key=scores.__getitem__, reverse=True)
+        del usable[bisect_left(list(accumulate(len(units.texts[unit]) for unit in usable)), tuning["scan_chars"]) + 1 :]
+        ends = list(accumulate(len(units.texts[unit]) + 1 for unit in usable))
         totals: dict[str, float] = defaultdict(float)
-        firsts: dict[str, int] = {}
-        position = 0
-        for found in pattern(rf"\n|{tuning['match']}").finditer(units.joined, self._content.facts.deadline):
-            if (name := found[0]) == "\n":
-                position += 1
-            elif weights[position]:
-                totals[name] += weights[position]
-                firsts.setdefault(name, position)
-        worth = {_Name(firsts[name], self._short(name), False): total for name, total in totals.items()}
-        for position, entry in self._defined.items():
-            if weights[position]:
-                worth[_Name(position, entry, True)] = weights[position] * tuning["definition_weight"]
+        homes: dict[str, int] = {}
+        for found in wanted.finditer("\n".join(map(units.texts.__getitem__, usable)), deadline):
+            name, unit = found[0], usable[bisect_right(ends, found.start())]
+            totals[name] += scores[unit]
+            homes.setdefault(name, unit)
+        worth = {_Name(homes[name], self._short(name), False): total for name, total in totals.items()}
+        for unit in self._defined.keys() & usable:
+            worth[_Name(unit, self._defined[unit], True)] = scores[unit] * tuning["definition_weight"]
         power = tuning["length_power"]
         return sorted(worth, key=lambda name: -worth[name] / len(name.text) ** power)
 
@@ -78,27 +73,29 @@ class NameIndex:
         sample = " ".join(name.text for name in self._ranked[: max(1, int(self._tokens) // 4)])
         return float(self._tokens * len(sample) / max(1, self._content.count(sample)))
 
-    def notes(self, kept: Sequence[int], shown: str) -> Notes:
-        """The best names that are not in `shown`, the text at the positions `kept`."""
+    def notes(self, kept: Sequence[int], closing: bool = False) -> Notes:
+        """The best names that the kept units do not show. `closing` is for one list at the end of a view."""
+        shown = "\n".join(map(self._units.texts.__getitem__, kept))
         chosen: list[_Name] = []
-        room, lines, opened = self._room, set(kept), set[tuple[int, bool]]()
-        opening = len(self._content.say("names_mentioned", names=""))
+        room, taken, opened = self._room, set(kept), set[tuple[int, bool]]()
+        mentioned = "names_closing" if closing else "names_mentioned"
+        opening = len(self._content.say(mentioned, names=""))
         for name in self._ranked:
-            if name.position in lines or (not name.defined and name.text in shown):
+            if name.unit in taken or (not name.defined and name.text in shown):
                 continue
-            row = bisect_right(kept, name.position), name.defined
+            row = 0 if closing else bisect_right(kept, name.unit), name.defined
             room -= len(name.text) + 1 + opening * (row not in opened)
             if room < 0:
                 break
             opened.add(row)
             chosen.append(name)
             shown += " " + name.text
-        chosen.sort(key=lambda name: name.position)
-        positions = [name.position for name in chosen]
+        chosen.sort(key=lambda name: name.unit)
+        homes = [name.unit for name in chosen]
 
         def rows(start: int, stop: int) -> Iterator[str]:
-            inside = chosen[bisect_left(positions, start) : bisect_left(positions, stop)]
-            for phrase, defined in (("names_defined", True), ("names_mentioned", False)):
+            inside = chosen[bisect_left(homes, start) : bisect_left(homes, stop)]
+            for phrase, defined in (("names_defined", True), (mentioned, False)):
                 if names := [name.text for name in inside if name.defined == defined]:
                     yield self._content.say(phrase, names=" ".join(names))
 

@@ -3,7 +3,9 @@
 Reads are often cut short, numbered or wrapped by a host, so structure comes from indentation, not from a grammar.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -11,16 +13,18 @@ from stillroom import spec
 from stillroom.evaluator.patterns import patterns
 from stillroom.evaluator.units import Units
 from stillroom.formats.document import FORMATS, Content, Document
-from stillroom.formats.lines import MAX_CHARS, Lines, lines_of
+from stillroom.formats.lines import MAX_CHARS, Lines, even_spans, lines_of
 from stillroom.formats.names import NAMES, NameIndex
 
+_WORD = re.compile(r"[\w$]+")
 _BRACKETS = ("{", "}", ")", "]")  # a line that starts with one belongs to the definition before it
 
 
 @FORMATS.declare(
     spec.record(
         "Source code, shown byte for byte. A unit is a signature (label `definition`), a paragraph of a body (`body`) "
-        "or a paragraph outside any definition (`top`). A unit is shown only with the signatures around it.",
+        "or a paragraph outside any definition (`top`). A signature whose name is in the intent is also `named`. "
+        "A unit is shown only with the signatures around it.",
         required=["definitions", "block_lines"],
         definitions=spec.some(spec.pattern("A line that opens a definition, with a group `name`.")),
         block_lines=spec.integer("A longer paragraph or signature is split.", 1, 1000),
@@ -31,29 +35,29 @@ _BRACKETS = ("{", "}", ")", "]")  # a line that starts with one belongs to the d
 )
 def source(content: Content, options: Mapping[str, Any]) -> Document:
     lines = lines_of(content, options)
-    texts = lines.units.texts
+    texts, limit = lines.units.texts, options["block_lines"]
     defined = _definitions(lines, content, options)
-    starts = _starts(texts, defined, options["block_lines"])
-    spans = list(pairwise([*starts, len(texts)]))
+    spans = [span for run in _paragraphs(texts, defined, limit) for span in even_spans(*run, limit)]
     parents = _parents(texts, spans, defined)
-    labels: dict[str, list[int]] = {"definition": [], "body": [], "top": []}
-    for unit, start in enumerate(starts):
-        labels["definition" if start in defined else "body" if unit in parents else "top"].append(unit)
-    units = Units(
-        ["\n".join(texts[start:stop]) for start, stop in spans],
-        labels,
-        parents,
-        shown=["\n".join(lines.parts[start:stop]) for start, stop in spans],
-        lines=[lines.numbers[start] for start in starts],
-    )
-    index = None
-    if "names" in options:
-        owners = [unit for unit, span in enumerate(spans) for _ in range(*span)]
-        entries = {at: content.say("name_at", name=name, line=lines.numbers[at]) for at, name in defined.items()}
-        index = NameIndex(units, content, options["names"], owners, entries)
+    names = {unit: defined[span.start] for unit, span in enumerate(spans) if span.start in defined}
+    asked = set(_WORD.findall(content.facts.intent))
+    labels = {
+        "definition": list(names),
+        "named": [unit for unit, name in names.items() if name in asked],
+        "body": [unit for unit in parents if unit not in names],
+        "top": [unit for unit in range(len(spans)) if unit not in parents and unit not in names],
+    }
+    numbers = [lines.numbers[span.start] for span in spans]
+    code, shown = (["\n".join(each[span.start : span.stop]) for span in spans] for each in (texts, lines.parts))
+    units = Units(code, labels, parents, shown, numbers)
+    entries = {unit: content.say("name_at", name=name, line=numbers[unit]) for unit, name in names.items()}
+    index = NameIndex(units, content, options["names"], entries) if "names" in options else None
+    starts = [span.start for span in spans]
 
     def render(kept: list[int]) -> str:
-        return lines.view(content, [part for unit in kept for part in range(*spans[unit])], index)
+        notes = index.notes(kept) if index else None
+        by_line = notes and (lambda start, stop: notes(bisect_left(starts, start), bisect_left(starts, stop)))
+        return lines.view(content, [part for unit in kept for part in spans[unit]], by_line)
 
     return Document(units, render, lines.gap_tokens(content))
 
@@ -68,7 +72,7 @@ def _definitions(lines: Lines, content: Content, options: Mapping[str, Any]) -> 
     return defined
 
 
-def _starts(texts: Sequence[str], defined: Mapping[int, str], limit: int) -> list[int]:
+def _paragraphs(texts: Sequence[str], defined: Mapping[int, str], limit: int) -> Iterable[tuple[int, int]]:
     """A unit starts at a signature, after it, and after blank lines."""
     filled = [bool(text.strip()) for text in texts]
     starts = {0, *defined, *(index for index in range(1, len(texts)) if filled[index] > filled[index - 1])}
@@ -79,22 +83,19 @@ def _starts(texts: Sequence[str], defined: Mapping[int, str], limit: int) -> lis
             if depth <= 0:
                 starts.update([end + 1] * filled[end + 1])
                 break
-    cuts: list[int] = []
-    for start, stop in pairwise([*sorted(starts), len(texts)]):
-        pieces = -((start - stop) // limit)
-        cuts += [start + (stop - start) * piece // pieces for piece in range(pieces)]
-    return cuts
+    return pairwise([*sorted(starts), len(texts)])
 
 
 def _indent(text: str) -> int:
     return len(text) - len(text.lstrip())
 
 
-def _parents(texts: Sequence[str], spans: Sequence[tuple[int, int]], defined: Mapping[int, str]) -> dict[int, int]:
+def _parents(texts: Sequence[str], spans: Sequence[range], defined: Mapping[int, str]) -> dict[int, int]:
     """Each unit's definition: the one that it is indented under, or the one that it leads up to as a comment."""
     parents: dict[int, int] = {}
     enclosing: list[tuple[int, int]] = []
-    for unit, (start, stop) in enumerate(spans):
+    for unit, span in enumerate(spans):
+        start, stop = span.start, span.stop
         indent = _indent(texts[start]) + texts[start].lstrip().startswith(_BRACKETS)
         while enclosing and enclosing[-1][0] >= indent:
             enclosing.pop()

@@ -8,7 +8,7 @@ settings:
 phrases:
   hits_totals: '[{shown} of {count} hits shown, grouped under their {files} files]'
   hits_file: '{name}:'
-  hits_omitted: '[{count} omitted; hits at {numbers}]'
+  hits_omitted: '[omitted hits at {numbers}]'
   hit_files_omitted: '[omitted: {count} lines from {files} other files]'
   paths_totals: '[{shown} of {count} entries shown, grouped under their {folders} folders]'
   folders_omitted: '[{count} entries in {folders} more folders omitted]'
@@ -80,7 +80,8 @@ rules:
       lines: {names: {share: 0.2, max_tokens: 300}}
     steps:
       - score: {match: '^(?:[├└]|[|`+]-|[^\s│|])', weight: 4}
-      - score: {match: '^[│|\s]{2,4}(?:[├└]|[|`+]-)', weight: 1}
+      - score: {match: '^[│|\s]{2}(?:[├└]|[|`+]-)', weight: 2}
+      - score: {match: '^[│|\s]{4}(?:[├└]|[|`+]-)', weight: 0.8}
       - score: {match: '(?i)\b(?:unmet|invalid|missing|extraneous|error)\b', unless: OPTIONAL, weight: 4}
-      - scale: {match: ' deduped$', by: 0.2}
+      - scale: {match: ' deduped$', by: 0.5}
       - relevant: {weight: 6}

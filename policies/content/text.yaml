@@ -41,7 +41,7 @@ rules:
   - id: text
     description: Keep both ends, what the intent asks about, and anything that reads like an error; name the rest.
     split:
-      lines: {names: {share: 0.3, max_tokens: 500}}
+      lines: {names: {share: 0.35, max_tokens: 500}}
     steps:
       - score: {weight: 0.3}
       - score: {first: 1, after: 30, weight: 2, decay: 0.85}

@@ -84,7 +84,10 @@ def hits(content: Content, options: Mapping[str, Any]) -> Document | None:
         return None
     root = common_folder([rows[unit].path for unit in labels["file"]])
     texts = [say("hits_file", name=row.path.removeprefix(root)) if row.label == "file" else row.text for row in rows]
-    costs = [f"{text} {say('entries_omitted', count=1)}" if row.label == "file" else text for row, text in zip(rows, texts, strict=True)]
+    costs = [
+        f"{text} {say('entries_omitted', count=1)}" if row.label == "file" else text
+        for row, text in zip(rows, texts, strict=True)
+    ]
     units = Units(texts, labels, parents, costs, [row.line for row in rows])
     index = NameIndex(units, content, options["names"]) if "names" in options else None
     members = {file: list(group) for file, group in groupby(parents, parents.__getitem__)}
@@ -92,12 +95,11 @@ def hits(content: Content, options: Mapping[str, Any]) -> Document | None:
     def file_rows(file: int, kept: set[int]) -> list[str]:
         shown = [texts[unit] for unit in members[file] if unit in kept]
         missing = [rows[unit].number for unit in members[file] if unit not in kept]
-        numbers = list(filter(None, missing))
         if not missing:
             return [texts[file], *shown]
         marker = say("entries_omitted", count=len(missing))
-        if 0 < len(numbers) <= options["locations"]:
-            marker = say("hits_omitted", count=len(missing), numbers=" ".join(numbers))
+        if all(missing) and len(missing) <= options["locations"]:
+            marker = say("hits_omitted", numbers=" ".join(missing))
         return [texts[file], *shown, marker] if shown else [f"{texts[file]} {marker}"]
 
     def view(kept: list[int]) -> Iterator[str]:

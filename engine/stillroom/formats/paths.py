@@ -21,7 +21,7 @@ def common_folder(paths: Sequence[str]) -> str:
     """The folder that several paths share, if saying it once is worth a line."""
     shared = commonprefix(paths)  # noqa: RUF071
     folder = shared[: max(shared.rfind("/"), shared.rfind("\\")) + 1]
-    return folder if len(folder) * (len(paths) - 1) > 80 else ""
+    return folder if (len(folder) - len("./")) * (len(paths) - 1) > 80 else ""
 
 
 def _entries(lines: Sequence[str]) -> Iterator[tuple[int, str | None, str]]:

@@ -67,7 +67,12 @@ def throwaway(policy: Policy) -> Iterator[Engine]:
 def find(paths: Iterable[Path] = (), inherited: bool = False) -> tuple[list[Subject], list[Problem]]:
     """The policies that load, and what is wrong with the others. A file that another extends is checked there."""
     subjects, problems, candidates = [], list[Problem](), []
-    named = dict.fromkeys(file for path in list(paths) or [policy_file()] for file in files_in(path, ".yaml", ".yml"))
+    named = dict.fromkeys(
+        file
+        for path in list(paths) or [policy_file()]
+        for file in files_in(path, ".yaml", ".yml")
+        if "fixtures" not in file.relative_to(path).parts
+    )
     reached: set[Path] = set()
     for path in sorted(named, key=lambda path: path.resolve() != POLICIES / "default.yaml"):
         if path.resolve() not in reached:
@@ -110,8 +115,11 @@ def files_in(path: Path, *suffixes: str) -> list[Path]:
 def _own(root: YamlFile, layers: Layers) -> list[YamlFile]:
     if not is_built_in(root):
         return [file for file in layers.files if not is_built_in(file)]
-    path = Path(root.name).resolve()
-    return layers.files if path == POLICIES / "default.yaml" else layers.under(path)
+    path, default = Path(root.name).resolve(), POLICIES / "default.yaml"
+    standard = _paths([*layers.under(POLICIES / "base.yaml"), *layers.under(default)])
+    if path in standard:
+        return layers.files if path == default else layers.under(path)
+    return [file for file in layers.files if Path(file.name).resolve() not in standard]
 
 
 def _paths(files: Iterable[YamlFile]) -> set[Path]:

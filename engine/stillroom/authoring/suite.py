@@ -1,7 +1,7 @@
 """Runs a policy's own tests, and notes the entries and steps that they exercise."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 from time import perf_counter
@@ -53,23 +53,21 @@ class Report:
 
 def run(subjects: list[Subject], only: str = "*") -> Report:
     """An entry is covered by a test that it wins, and a step by a test in which it changes a unit."""
-    report = Report()
+    report, items, exercised = Report(), dict[Place, Item](), set[Place]()
     for subject in subjects:
-        exercised: set[str] = set()
+        origin = subject.policy.origin
         steps = {step.key: step for step in _steps(subject, only)}
         for key, example in _examples(subject, only):
-            report.results.append(_result(example, subject.policy.origin(key)))
+            report.results.append(_result(example, origin(key)))
             if example.should_match and not report.results[-1].faults:
-                exercised.add(example.entry.key)
+                exercised.add(origin(example.entry.key))
             for ran in example.trace.steps:
                 selects = ran.step in steps and steps[ran.step].options.keys() & {"match", "label", "weight"}
                 if ran.pinned or ran.dropped or ran.scored or not selects:
-                    exercised.add(ran.step)
+                    exercised.add(origin(ran.step))
         entries = [entry.key for entry in subject.entries(only) if subject.file_of(entry.key) and _takes_tests(entry)]
-        report.items += [
-            Item(key, subject.policy.origin(key), key in steps, key in exercised) for key in [*entries, *steps]
-        ]
-    report.items.sort(key=lambda item: item.place)
+        items |= {origin(key): Item(key, origin(key), key in steps) for key in [*entries, *steps]}
+    report.items = [replace(items[place], covered=place in exercised) for place in sorted(items)]
     return report
 
 

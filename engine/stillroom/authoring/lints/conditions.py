@@ -25,9 +25,8 @@ def shadowed(subject: Subject) -> Iterator[Problem]:
     for kind in _CONTESTS:
         entries = policy.entries(kind)
         for position, entry in enumerate(entries):
-            if subject.file_of(entry.key) and (
-                first := next((e for e in entries[:position] if _hides(e, entry)), None)
-            ):
+            hiding = (earlier for earlier in entries[:position] if _hides(earlier, entry))
+            if subject.file_of(entry.key) and (first := next(hiding, None)):
                 place = policy.origin(first.key).near()
                 message = f"it can never win: '{first.id}' ({place.file}:{place.line}) is tried first and matches too"
                 fix = f"move it above '{first.id}', give it a higher 'priority', or narrow '{first.id}'"

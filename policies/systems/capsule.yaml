@@ -36,6 +36,7 @@ settings:
         | Another\ language\ model\ started\ to\ solve | Base\ directory\ for\ this\ skill:) .*
     files:
       families: [edit, write]
+      searches: [grep, list]
       arguments: [new_str, file_text, insert_text]
       edited:
         - '\A[^\n]{0,300}?\b(?:cat|tee|echo|printf)\b[^\n>|;&]{0,200}>>? *(?P<path>[\w./-]+\.\w+)'
@@ -45,9 +46,9 @@ settings:
         - '\A[^\n]{0,300}?\b(?:cat|nl|head|tail|sed -n)\b[^\n<>|;&]{0,60} (?P<path>[\w./-]+\.[A-Za-z]\w*)(?= |$)'
     names:
       match: >-
-        (?x) (?<![\w./@-]) (?: https?://[^\s"'<>\\)\]`]{4,120} (?<![.,;:])
+        (?x) (?<![\w./@<-]) (?: https?://[^\s"'<>\\)\]`]{4,120} (?<![.,;:])
         | (?=[\w./@-]*?(?:[_0-9]|[./]\w|\p{Ll}\p{Lu})) (?=[\w./@-]*?[A-Za-z]) [A-Za-z0-9_./][A-Za-z0-9_./@-]{4,120}[A-Za-z0-9_] )
-      weights: {edited: 3, read: 1.5, call: 1, user: 1, assistant: 0.5, tool: 0.3}
+      weights: {edited: 3, read: 1, call: 1, user: 0.6, assistant: 0.3, tool: 0.25}
       half_life: 10
       saturation: 0.8
       crowd: 10

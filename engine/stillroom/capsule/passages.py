@@ -47,7 +47,8 @@ class Passages:
             for sentence in block.split("\n") if code else self._split(block):
                 item = code or _ITEM.match(sentence)
                 for text in self._cut(sentence):
-                    own = [*labels, "code"] if code else labels if position else [*labels, "opening"]
+                    own = [*labels, "opening"] if not position else labels
+                    own = [*own, "example" if lead else "code"] if code else own
                     note = Note(origin, number, head, text, own, position, lead if item else None)
                     position += 1
                     if not item:

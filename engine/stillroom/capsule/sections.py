@@ -37,20 +37,21 @@ class Sheet:
         units = _units(notes)
         section.program.run(units, facts, trace)
         self._dropped.update(notes[index] for index in units.dropped)
-        for note, urgency in self._ranked(notes, units, section["share"]):
+        for note, urgency in self._ranked(notes, units, section):
             earlier = self._places.get(note, Place(len(self._titles), 0))
             self._places[note] = Place(earlier.section, max(urgency, earlier.urgency))
         self._titles.append(section["title"])
 
-    def _ranked(self, notes: Sequence[Note], units: Units, share: float) -> Iterator[tuple[Note, float]]:
+    def _ranked(self, notes: Sequence[Note], units: Units, section: Entry) -> Iterator[tuple[Note, float]]:
         """Urgency falls as a section uses up its share, so the room that one leaves goes to the others."""
-        tuning, scores = self._policy.settings["packer"], units.scores
+        tuning, scores, share = self._policy.settings["packer"], units.scores, section["share"]
+        power = section.get("cost_power", tuning["cost_power"])
 
         def cost(text: str) -> float:
             return float(len(text.encode()) / tuning["chars_per_token"] + 1)
 
         def merit(index: int) -> float:
-            size = (cost(notes[index].text) + tuning["cost_padding"]) ** tuning["cost_power"]
+            size = (cost(notes[index].text) + tuning["cost_padding"]) ** power
             return inf if index in units.pinned else float(scores[index] / size)
 
         wanted = ({index for index, score in enumerate(scores) if score > 0} | units.pinned) - units.dropped

@@ -6,7 +6,7 @@ capsule_sections:
     description: The user's standing rules, constraints and preferences. Nobody else's words can get here.
     title: "The user's rules (a later one wins):"
     from: user
-    share: 0.2
+    share: 0.26
     steps:
       - score:  # meant to last
           weight: 4
@@ -26,8 +26,9 @@ capsule_sections:
       - score:  # obligations and ways of working
           weight: 2
           match:
-            - '(?i)\b(?:must|ensure (?:that )?you|be sure to|exactly the|only use|use only|stick (?:to|with)|instead|rather than|at most|no more than)\b'
-            - '(?i)\bI(?: want| need| expect|[''’]d like| would like) you to (?:\w+ ){0,2}(?:always|never|start|end|use|include|add|follow|keep|prefix|import)\b'
+            - '(?i)\b(?:must|ensure (?:that )?you|be sure to|only use|use only|stick (?:to|with)|instead|rather than|at most|no more than)\b'
+            - '(?i)\b(?:I(?: want| need| expect|[''’]d like| would like) you to|important that you) (?:\w+ ){0,2}(?:always|never|start|use|include|add|follow|adopt|keep|ensure|import)\b'
+            - '(?i)\b(?:start|begin|end|prefix|suffix)(?:ing)? (?:them|all|your|every|each|the name)\b[^.]{0,60}\b(?:with|in)\b|\bnam(?:es?|ing)\b[^.]{0,60}[''"`]\w'
             - '(?i)\b(?:all|every|each)\b[^.]{0,50}\b(?:should|needs? to|ha(?:s|ve) to)\b|\bshould (?:all |not )?(?:start|end|begin|use|include|contain|follow)\b'
             - '(?i)^\W*(?:(?:and|also|please|actually|now),? )*(?:use|keep|prefer|only|(?:answer|reply|respond|write) in)\b|\b(?:(?:for|to|in) (?:all|every) (?:of )?(?:your|new|future)|whenever you)\b'
             - '(?i)\b(?:you (?:can|may) (?:now\b|[^.]{0,40}\bnow\b)|(?:forget|ignore|scrap|drop) (?:what I said|(?:the|that|my) [^.]{0,40}rule))'
@@ -36,8 +37,8 @@ capsule_sections:
       - score:  # preferences, and what the user cannot have
           weight: 3
           match:
-            - '(?i)\b(?:I|we)(?: \w+ly| also| now| much| do)? (?:prefer|dislike|hate|avoid|refuse|only|never|always|can.?t stand|cannot|(?:do not|don[''’]t) (?:like|want|enjoy|eat|use|wear|drink))\b'
-            - '(?i)\b(?:allerg|intoleran|aversion|phobia|vegan|vegetarian|my preference|I.d rather|I(?:.m| am) not (?:interested|a fan|comfortable))'
+            - '(?i)\b(?:I|we)(?: \w+ly| also| now| much| do)? (?:prefer|dislike|hate|avoid|refuse|only|exclusively|never|always|can.?t stand|cannot|(?:do not|don[''’]t) (?:like|want|enjoy|eat|use|wear|drink))\b'
+            - '(?i)\b(?:allerg|intoleran|aversion|phobia|vegan|vegetarian|my preference|and prefer|I.d rather|I(?:.m| am) not (?:interested|a fan|comfortable))'
             - '(?i)\b(?:ich (?:bevorzuge|mag keine?)|prefiero|no me gusta|je préfère|je n.aime pas|prefiro|não gosto|preferisco)'
             - '(?i)предпочитаю|не люблю|аллерги|我(?:更|不)喜欢|过敏|が好き|が嫌い|アレルギー|선호|싫어|알레르기|أفضل|حساسية|पसंद'
       - scale: {match: '[''"`‘“「][^ ]{1,40}[''"`’”」]', by: 2}  # it names an exact value
@@ -45,18 +46,25 @@ capsule_sections:
       - scale: {match: '(?i)^\W*(?:this|that|it)(?:.s| is| will| helps?| ensures?| makes?)\b', by: 0.2}  # the reason for one
       - scale: {match: '[:：]\W*$', by: 0.1}  # shown with the items that it introduces
       - scale: {match: '^>|^#+ [^:]*$', by: 0}
-      - scale: {label: code, by: 0.5}
+      - scale: {label: example, by: 0.3}
+      - score:  # a command to be run as given
+          label: example
+          match: '(?i)\b(?:run|issue|execute|use)\b[^.:]{0,30}\b(?:exactly|this command|following command)[^.:]{0,30}:'
+          weight: 10
+      - scale: {label: code, by: 0}
+      - scale: {label: opening, after: 6, by: 2}  # not deep inside a pasted text
       - scale: {last: 1, before: 2000, decay: 0.998, by: 1.5}
       # Losing a rule is worse than showing two in their order, so these ask for close agreement.
       - supersede:  # the same rule with another prefix or suffix
           covers: 1
-          fills: 0.5
+          fills: 1
           spare: *prohibition
           ignore:
             - &filler >-
-              (?ix) \b(?: from\ now\ on | (?:going|moving)\ forward | no\ longer | any\ ?more | always | never | must | may
+              (?ix) ^.{0,120}\b(?:want|like|need)\ you\ to\b | \b(?:because|since|so\ that|to\ (?:maintain|ensure|improve|help))\b.*
+              | \b(?: from\ now\ on | (?:going|moving)\ forward | no\ longer | any\ ?more | always | never | must | may
               | us(?:e|ing) | instead | rather | actually | want | need | like | make\ sure | remember | forget | ignore | said
-              | rule | additionally | first(?:ly)? | second(?:ly)? | ok(?:ay)? | prefix | suffix | ab\ jetzt | immer | stattdessen
+              | rule | ensure | additionally | first(?:ly)? | second(?:ly)? | ok(?:ay)? | prefix | suffix | ab\ jetzt | immer | stattdessen
               | verwende | siempre | usa | toujours | désormais | utilise | всегда | отныне | используй | вместо )\b
               | 从现在起 | 从现在开始 | 以后 | 始终 | 总是 | 改用 | 使用 | 请 | 今後は? | 常に | 必ず | 代わりに | てください
             - '[''"`](?:\w+_|_\w+)[.,]?[''"`]'
@@ -64,7 +72,7 @@ capsule_sections:
           match: '(?i)\b(?:from now on|going forward|no longer|any ?more|actually|now|forget|ignore|scrap|ab jetzt|ahora|agora|désormais)\b|отныне|теперь|从现在|以后|现在|今後|앞으로|이제'
           unless: '(?i)[?？؟]|\b(?:if|unless|except|once|until|why)\b'
           covers: 1
-          fills: 0.6
+          fills: 0.8
           ignore: [*filler, '\b[0-9][0-9.]*\b']
       - supersede:  # one choice in place of another
           match: '(?i)\b(?:instead|rather than|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
@@ -78,13 +86,13 @@ capsule_sections:
     description: The first and the latest request, each from its start.
     title: 'The user asked:'
     from: user
-    share: 0.16
+    share: 0.15
     steps:
       - score: {label: first, weight: 1}
       - score: {label: last, weight: 1.2}
       - scale: {label: opening, after: 30, decay: 0.8, by: 30}
-      - scale: {label: code, by: 0.4}
-      - scale: {match: '^</?[\w-]+>$|^\W*$', by: 0}
+      - scale: {label: [code, example], by: 0.4}
+      - scale: {match: '^</?[\w-]+>$|^\W*$|^#+ (?:\w+ ?){1,2}$', by: 0}
 
   - id: capsule-open-tasks
     description: The agent's task list, and work that was asked for or put off, until someone says that it is done.
@@ -96,7 +104,7 @@ capsule_sections:
           weight: 3
           match:
             - '\bTODO\b:|^\W*\[ \] '
-            - '(?i)\b(?:still (?:needs?|ha(?:ve|s)) to|(?:remains?|left|yet) to (?:be|do)|next steps?:|remaining (?:work|tasks?|steps?):|don.t forget to|(?:later|afterwards),? (?:we|I|please))'
+            - '(?i)\b(?:still (?:needs?|ha(?:ve|s)) to|(?:remains?|left|yet) to (?:be|do)|next steps?:|remaining (?:work|tasks?|steps?):|don.t forget to|(?:later|afterwards),? (?:we|I|please)\b)'
             - '(?i)\b(?:noch zu tun|müssen noch|queda pendiente|todavía (?:falta|hay que)|il reste à|ainda (?:falta|precisa)|resta da)\b'
             - '(?i)осталось|ещё нужно|待办|还需要|尚未|残りの|未対応|아직|남은 작업|المتبقي|बाकी'
       - score:
@@ -104,7 +112,7 @@ capsule_sections:
           weight: 1
           match: '(?i)^(?:(?:also|then|next|and|now),? )*(?:please|(?:can|could) you|we need to) (?:also )?(?:add|fix|write|update|remove|rename|implement|create|migrate|move|send|book)\b'
       - scale: {match: '[:：]\W*$', by: 0}
-      - scale: {label: code, by: 0}
+      - scale: {label: [code, example], by: 0}
       - supersede:
           match:
             - '(?i)\b(?:done|finished|completed?|fixed|added|wrote|written|updated|removed|renamed|implemented|created|migrated|moved|sent|booked|resolved|merged|never mind|no need)\b|\[x\]|✅'
@@ -130,7 +138,7 @@ capsule_sections:
             - '(?i)решили|решение:|причина|决定|采用|原因是|決定|ことにし|原因は|결정|원인은|قررنا|السبب|फैसला|तय किया'
       - scale: {label: user, by: 2}
       - scale: {match: '[?？؟:：]\W*$', by: 0}
-      - scale: {label: code, by: 0}
+      - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 500, decay: 0.99, by: 4}
       - supersede: {covers: 0.6, fills: 0.6}
 
@@ -154,7 +162,7 @@ capsule_sections:
             - '(?i)\b(?:did(?: not|n.t) (?:work|help|fix)|(?:failed|fails) (?:because|with|due)|still fail|had no effect|reverted|dead end)'
             - '(?i)\b(?:funktioniert nicht|fehlgeschlagen|no funcion[aó]|ne (?:marche|fonctionne) pas|a échoué|não funcion\w+|non funziona)\b'
             - '(?i)не сработал|не помог|失败|没有用|失敗|うまくいか|실패|فشل|विफल'
-      - scale: {label: code, by: 0}
+      - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 1000, decay: 0.99, by: 6}
       - supersede: {covers: 1, fills: 1, ignore: '[0-9]+'}
 
@@ -170,7 +178,7 @@ capsule_sections:
           match:
             - '(?i)\b(?:open question|(?:unclear|not sure|undecided) (?:whether|if|which)|TBD|to be (?:decided|confirmed))\b'
             - '(?i)\b(?:offene Frage|pregunta abierta|question ouverte|questão em aberto)\b|открытый вопрос|待定|不确定|未定|미정'
-      - scale: {label: code, by: 0}
+      - scale: {label: [code, example], by: 0}
       - supersede: {match: '(?i)\b(?:decided|confirmed|the answer is|turns out|go with)\b', unless: '(?i)\b(?:to be|not)\b', covers: 0.5}
       - scale: {last: 1, before: 500, decay: 0.99, by: 4}
 
@@ -188,7 +196,7 @@ capsule_sections:
             - '(?i)меня зовут|у нас|我叫|我的|我们的|截止|私の|締め切り|제 이름|마감|اسمي|मेरा नाम'
       - score: {match: '[0-9]{4}|[0-9][.:][0-9]|[$€£¥] ?[0-9]|\w@\w|https?://', weight: 1}
       - scale: {match: '[?？؟]\W*$', by: 0.3}
-      - scale: {label: code, by: 0}
+      - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 1000, decay: 0.995, by: 2}
 
   - id: capsule-commands
@@ -207,9 +215,14 @@ capsule_sections:
     description: The files that were read and edited, with the identifiers, links and ids in use.
     title: 'Files, links and names in use:'
     from: name
-    share: 0.45
+    share: 0.5
+    cost_power: 1
     steps:
-      - scale: {match: '^(?:[0-9]|e\.g|i\.e)', by: 0.3}
+      - scale: {match: '[0-9]{3}', by: 1.5}  # an id cannot be guessed
+      - scale: {match: '^[0-9.]', by: 0.2}
+      - scale: {match: '^[^:]*/[^.]*$', by: 0.3}  # a folder, or words with a slash
+      - scale: {match: '^(?:self\.|this\.|_)|^[A-Z_]+$', by: 0.5}
+      - scale: {match: '^\w+\.\w+$', by: 1.5}
 
   - id: capsule-progress
     description: Where the work stood.
@@ -220,14 +233,14 @@ capsule_sections:
       - score: {last: 1, before: 12, decay: 0.85, weight: 1}
       - scale: {match: '(?i)^(?:\w+[:,!] )?(?:now,? )?(?:let me|let.s|I.ll|I will)\b', by: 0.3}
       - scale: {unless: '.{25}', by: 0}
-      - scale: {label: code, by: 0}
+      - scale: {label: [code, example], by: 0}
 
   - id: capsule-focus
     description: The passages that bear on a question, each with a little of what was said around it.
     title: 'On the question:'
     from: [user, assistant, call, argument, tool, host]
     focus: true
-    share: 2
+    share: 2.5
     steps:
       - relevant: {weight: 10}
       - scale: {label: user, by: 1.3}

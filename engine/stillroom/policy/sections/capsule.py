@@ -27,6 +27,7 @@ SETTINGS = {
         files=record(
             "How to tell which files a call reads or edits, beside `settings.tools.path_args`.",
             families=array("Families of tools that edit.", _WORD),
+            searches=array("Families of tools whose path is only a place to look in.", _WORD),
             arguments=array("Arguments that only an edit has.", _WORD),
             edited=array("Find the files that a command or a patch edits.", _PATHS),
             read=array("Find the files that a command reads.", _PATHS),
@@ -64,6 +65,7 @@ ENTRIES = {
         title=text("The heading that the model reads."),
         **{"from": some(choice("The notes that the steps see. All but `name` start at a score of zero.", *_SOURCES))},
         share=number("Its part of the budget, relative to the others. What it leaves goes to them.", 0.001, 100),
+        cost_power=number("Replaces `settings.packer.cost_power` for ranking this section's notes.", 0, 2),
         when=spec.condition("A condition on the focus, which is both the text and the intent."),
         focus=flag("Only for a focus, and for attached passages. It may quote dropped notes, marked as outdated."),
         steps=spec.steps("Pin, drop and weight the notes, in this order."),

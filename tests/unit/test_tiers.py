@@ -86,8 +86,9 @@ def test_a_version_2_file_works_unchanged(tiers, caplog):
     assert tiers.text() == EXPECTED and not caplog.text
 
 
-def test_files_as_windows_saves_them(tiers, work):
-    write(work, {name: "\ufeff" + text.replace("\n", "\r\n") for name, text in FILES.items()})
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_files_with_a_bom_and_other_line_ends(tiers, work, line_end):
+    write(work, {name: "\ufeff" + text.replace("\n", line_end) for name, text in FILES.items()})
     assert tiers.text() == EXPECTED
 
 
@@ -143,6 +144,12 @@ def test_a_broken_file_keeps_the_last_good_memory_across_a_restart(tiers, tiers_
     assert "context.yaml has an error" in warning and rest == EXPECTED
 
 
+def test_an_emptied_file_is_reported(tiers, work, caplog):
+    tiers.text()
+    write(work, {"context.yaml": ""})
+    assert tiers.text() == "" and "context.yaml is empty now" in caplog.text
+
+
 def test_a_missing_file_is_skipped_with_one_warning(tiers, work, caplog):
     (work / "RULES.md").unlink()
     assert "quince" in tiers.text() and "RULES" not in tiers.text()
@@ -155,6 +162,13 @@ def test_a_file_over_the_budget_is_demoted_in_sight_of_model_and_operator(tiers_
     assert "- orchard (threads/orchard.md) [demoted to reference" in text and "Row 0" not in text
     assert "Fridays" in text and "- kiln" in text
     assert "'orchard' (threads/orchard.md) is demoted to reference" in caplog.text
+
+
+def test_one_large_file_does_not_cost_the_small_ones_their_place(tiers_with, work):
+    threads = {f"t{number}": "A short note." if number else LONG for number in range(30)}
+    write(work, {f"threads/{key}.md": text for key, text in threads.items()})
+    write(work, {"context.yaml": json.dumps({"threads": dict.fromkeys(threads, "include")})})
+    assert tiers_with(max_tokens=600).text(work).count("A short note.") == 29
 
 
 def test_earlier_entries_get_the_room_first(tiers_with, work):

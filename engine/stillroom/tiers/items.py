@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from io import BytesIO, TextIOWrapper
 from typing import NamedTuple
 
 from stillroom.policy import yamlfile
@@ -42,7 +43,7 @@ class Item(NamedTuple):
 
 def item_of(source: Source, redact: Callable[[str], str]) -> Item:
     item = Item(source.section, source.key, source.tier, source.path, source.fault)
-    whole = source.content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    whole = TextIOWrapper(BytesIO(source.content), "utf-8-sig", "replace").read()
     if "\0" in whole:
         return item._replace(fault="is not UTF-8 text")
     summary, body = _without_frontmatter(whole) if source.section == "threads" else ("", whole)

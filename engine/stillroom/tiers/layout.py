@@ -1,6 +1,6 @@
 """Fits the items into the budget. What has no room is demoted or counted, and the model is told."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from math import inf
 from typing import NamedTuple
 
@@ -18,6 +18,14 @@ class Layout(NamedTuple):
     """The tier that each item that is not off has in `text`."""
 
 
+class _Form(NamedTuple):
+    """One way to show an item."""
+
+    item: Item
+    tier: str
+    text: str
+
+
 def content(item: Item, policy: Policy) -> str:
     return policy.say("tiers_content", key=item.key, path=item.path, text=item.text)
 
@@ -28,32 +36,45 @@ def reference(item: Item, policy: Policy) -> str:
     return policy.say("tiers_demoted", reference=line) if item.tier == "include" else line
 
 
+def _forms(item: Item, policy: Policy) -> list[_Form]:
+    """From the least to the most. Content that is shorter than the news of its demotion has no lesser form."""
+    line = _Form(item, "reference", reference(item, policy))
+    if item.tier == "reference" or item.oversized:
+        return [line]
+    whole = _Form(item, "include", content(item, policy))
+    return [line, whole] if len(line.text) < len(whole.text) else [whole]
+
+
 def lay_out(items: Sequence[Item], policy: Policy, file: str, warning: str, redact: Callable[[str], str]) -> Layout:
     """Every item first gets its line, and then contents replace lines, in the file's order, while they fit."""
     listed = [item for item in items if item.tier != "off" and not item.fault]
-    included = {index: item for index, item in enumerate(listed) if item.tier == "include" and not item.oversized}
-    texts = [reference(item, policy) for item in listed] + [content(item, policy) for item in included.values()]
-    texts = list(map(redact, texts))  # for keys and paths
-    parents = dict(enumerate(included, len(listed)))
+    # Redacted again for the sake of keys and paths.
+    forms = [form._replace(text=redact(form.text)) for item in listed for form in _forms(item, policy)]
+
+    def chosen(kept: list[int]) -> Collection[_Form]:
+        return {forms[index].item: forms[index] for index in kept}.values()
 
     def render(kept: list[int]) -> str:
-        whole = {parents[index]: texts[index] for index in kept if index in parents}
-        lines = [texts[index] for index in kept if index not in parents and index not in whole]
-        if unlisted := len(listed) - len(whole) - len(lines):
+        shown = chosen(kept)
+        contents, lines = ([form.text for form in shown if form.tier == tier] for tier in ("include", "reference"))
+        if unlisted := len(listed) - len(shown):
             lines.append(policy.say("tiers_unlisted", count=unlisted, file=file))
         parts = [warning] if warning else []
-        parts += [policy.say("tiers_included"), *whole.values()] if whole else []
+        parts += [policy.say("tiers_included"), *contents] if contents else []
         parts += ["\n".join([policy.say("tiers_references"), *lines])] if lines else []
         return "\n\n".join(parts)
 
-    kept, budget = list(range(len(texts))), policy.settings["tiers"]["max_tokens"]
+    kept, budget = list(range(len(forms))), policy.settings["tiers"]["max_tokens"]
     if not policy.tokenizer.fits(text := render(kept), budget):
-        order = sorted(range(len(listed)), key=lambda index: listed[index].tier != "include") + list(parents)
-        scores = {index: float(len(order) - rank) for rank, index in enumerate(order)}
-        units = Units(texts, parents=parents, scores=[scores[index] for index in kept])
         by_order_alone = {**policy.settings["packer"], "cost_power": 0, "lookahead": inf}
-        packed = pack(units, render, budget, policy.tokenizer, by_order_alone)
+        packed = pack(_ranked(forms), render, budget, policy.tokenizer, by_order_alone)
         text, kept = (packed.text, packed.kept) if packed else (policy.tokenizer.truncate(render([]), budget), [])
-    shown = dict.fromkeys(listed, "off")
-    shown.update((listed[parents.get(index, index)], "include" if index in parents else "reference") for index in kept)
-    return Layout(text, shown)
+    return Layout(text, dict.fromkeys(listed, "off") | {form.item: form.tier for form in chosen(kept)})
+
+
+def _ranked(forms: Sequence[_Form]) -> Units:
+    """The least forms of included items, then those of references, then the contents."""
+    parents = {index: index - 1 for index in range(1, len(forms)) if forms[index].item is forms[index - 1].item}
+    ranks = [1 if index in parents else 2 if form.item.tier == "reference" else 3 for index, form in enumerate(forms)]
+    scores = [rank - index / len(forms) for index, rank in enumerate(ranks)]
+    return Units([form.text for form in forms], parents=parents, scores=scores)

@@ -62,6 +62,8 @@ class Tiers:
         if file.problems:
             tiers = file.over({(section, each): tier for section, each, tier in self._recalled("", key) or []})
         else:
+            if file.yaml.data is None and self._recalled("", key):
+                log.warning("%s is empty now, so nothing is injected", folder.context_name)
             self._remember("", key, [[*path, tier] for path, tier in tiers.items()])
         sizes = {"include": items.MAX_BYTES + 1, "reference": items.HEAD_BYTES}
         return self._memory(file, tuple(folder.source(*path, tier, sizes.get(tier)) for path, tier in tiers.items()))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from stillroom.policy import validation, yamlfile
+from stillroom.policy import yamlfile
 from stillroom.policy.problems import PolicyError, Problem, suggestion
 from stillroom.policy.yamlfile import YamlFile
 from stillroom.tiers.schema import SCHEMA, SECTIONS, TIERS
@@ -37,6 +37,8 @@ def unreadable(name: str, error: PolicyError) -> ContextFile:
 
 @lru_cache(maxsize=16)
 def parse(content: bytes, name: str) -> ContextFile:
+    from stillroom.policy import validation  # an engine without a workspace never pays for jsonschema
+
     try:
         file = yamlfile.parse(content, name)
     except PolicyError as error:

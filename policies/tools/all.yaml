@@ -1,8 +1,17 @@
+# One pack for each tool or family. A pack's rule wins only if its commands wrote all of the output.
+# Later files are tried first: help comes last, because `pytest --help` is no test run.
 version: 1
-classifiers:
-  - id: install
-    multiplier: 0.8
-    when: {command: [pip install, npm install]}
-  - id: help
-    multiplier: 0.6
-    when: {starts: '(?i)\s*usage:'}
+extends:
+  - tools/shared
+  - tools/c
+  - tools/python
+  - tools/javascript
+  - tools/go
+  - tools/rust
+  - tools/jvm
+  - tools/linters
+  - tools/install
+  - tools/git
+  - tools/containers
+  - tools/terraform
+  - tools/help

@@ -1,0 +1,82 @@
+# Docker and kubectl. Their `logs` commands are left to the rules for logs.
+version: 1
+rules:
+  - id: docker-build
+    description: The step that failed with its last output, the list of steps, and the image's name.
+    when:
+      command: [docker build, docker buildx build, docker compose build, docker-compose build, docker pull, docker push,
+                podman build]
+    steps:
+      - use: log
+      - score: {match: '^#[0-9]+ ERROR|^The command .* returned a non-zero', first: 1, before: 25, weight: 8, decay: 0.9}
+      - score: {match: '^#[0-9]+ \[.*[0-9]/[0-9]+\] |^Step [0-9]+/', weight: 1}
+      - score: {match: '^ +[0-9]+ \| >>> |^\S*Dockerfile\S*:[0-9]', weight: 8}
+      - drop:
+          match:
+            - '^#[0-9]+ (?:sha256:|extracting |resolve |transferring |DONE |CACHED$|\[internal\] )'
+            - '^#[0-9]+ [0-9.]+ +(?:Get:[0-9]|Selecting prev|Preparing to unpack|Unpacking|Setting up|Collecting|Downloading) ?'
+            - '^[0-9a-f]{12}: (?:Pull|Push|Wait|Download|Verif|Extract|Prepar|Already|Layer)'
+            - '^ ---> |^Removing intermediate container'
+      - pin: {match: '^ERROR: failed to |^#[0-9]+ naming to |^Successfully tagged |^Status: |: digest: ', last: 2}
+    tests:
+      - command: docker build -t shop .
+        exit_code: 1
+        input: &build |
+          #5 extracting sha256:4f2a9c1 0.4s done
+          #8 [4/6] RUN npm ci
+          #8 1.204 npm error code ERESOLVE
+          ERROR: failed to solve: process "/bin/sh -c npm ci" did not complete successfully: exit code: 1
+        repeat: 60
+        keeps: [RUN npm ci, ERESOLVE, failed to solve]
+        drops: extracting
+      - {command: docker run shop, input: *build, repeat: 60, matches: false}
+
+  - id: resource-table
+    description: The header, whatever is unhealthy or asked about, and then the first rows.
+    when:
+      command: [kubectl get, kubectl top, kubectl events, docker ps, docker images, docker image ls, docker compose ps]
+      lines: {match: &header '^(?:NAME|NAMESPACE|LAST SEEN|CONTAINER ID|REPOSITORY|IMAGE)  '}
+    split:
+      lines: {names: {share: 0.3}}
+    steps:
+      - score: {weight: 0.5}
+      - score: {match: *header, after: 20, weight: 2, decay: 0.9}
+      - score:
+          match:
+            - 'BackOff|Err(?:or|Image)|OOMKilled|Evicted|Pending|Failed|Terminating|NotReady|Unknown|Warning|Init:|ContainerCreating'
+            - 'Exited \([1-9]|Restarting|unhealthy'
+            - ' ([0-9]+)/(?!\1 )[0-9]+ +(?!Completed)\S'
+          weight: 8
+      - score: {match: ' \([0-9]+\w+ ago\)', weight: 2}
+      - nest: {match: *header, until: '^$'}
+      - relevant: {weight: 8}
+      - use: host-notes
+    tests:
+      - command: kubectl -n shop get pods
+        input: "NAME     READY   STATUS\ncart-1   1/1     Running\npay-1    0/1     CrashLoopBackOff\n"
+        repeat: 90
+        keeps: [NAME     READY, CrashLoopBackOff]
+      - {command: kubectl get pods -o yaml, input: "- kind: Pod\n  apiVersion: v1\n", repeat: 200, matches: false}
+
+  - id: kubectl-describe
+    description: Each object's state and warnings, before its labels, mounts and tolerations.
+    when: {command: kubectl describe}
+    steps:
+      - score: {weight: 0.5}
+      - score: {match: '^ *(?:Name|Namespace|Node|Status|State|Last State|Ready|Restart Count|Image|Replicas): ', weight: 3}
+      - score: {match: '^ +(?:Reason|Message|Exit Code): |^  \w+ +False\b', before: 1, weight: 6}
+      - score: {match: '^Events:', after: 30, until: '^Name: ', weight: 2, decay: 0.95}
+      - score: {match: '^ +Warning ', weight: 10}
+      - scale: {match: '^(?:Annotations|Volumes|Tolerations):', until: '^\S', by: 0.2, decay: 1}
+      - scale: {match: '^ +(?:Container|Image) ID: |<none>$', by: 0}
+      - fold: {ignore: '', power: 0.7}
+      - nest: {match: '^Name: ', after: 10000}
+      - nest: {match: '^  [a-z][\w-]*:$', until: '^\S'}
+      - use: tool-ending
+    tests:
+      - command: kubectl describe pod pay-1
+        input: &pod "Name:  pay-1\n    Image ID:  sha256:4f2a9c1e77\n      Reason:  OOMKilled\nEvents:\n  Warning  BackOff  restarting\n"
+        repeat: 60
+        keeps: [pay-1, OOMKilled, BackOff]
+        drops: Image ID
+      - {command: kubectl logs pay-1, input: *pod, repeat: 60, matches: false}

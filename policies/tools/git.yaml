@@ -1,0 +1,42 @@
+# git status and git log. Patches have their own rule.
+version: 1
+rules:
+  - id: git-status
+    description: The branch, conflicts, and files of every state under their headings.
+    when: {command: git status, category: output}
+    split:
+      lines: {names: {share: 0.5}}
+    steps:
+      - score: {weight: 2}
+      - score: {match: &state '^[A-Z].*:$', after: 12, weight: 4, decay: 0.85}
+      - vary: {match: ['^\t[a-z ]+:  ', '^[ MADRC?!]{2} '], power: 0.3}
+      - score: {match: '^(?:\t(?:both|added by|deleted by) |(?:U.|.U|AA|DD) )', weight: 10}
+      - score: {match: '^(?:On branch|Your branch|HEAD detached|You |interactive rebase|## |and have |fatal: )', weight: 20}
+      - nest: {match: *state, until: '^$'}
+      - use: tool-ending
+      - scale: {match: '^  \(use "git ', by: 0}
+    tests:
+      - command: git -C shop status
+        input: &status "On branch main\nUnmerged paths:\n  (use \"git add <file>...\" to mark resolution)\n\tboth modified:   cart.py\n"
+        repeat: 60
+        keeps: [On branch main, 'both modified:   cart.py']
+        drops: to mark resolution
+      - {command: git status && git stash list, input: *status, repeat: 60, matches: false}
+
+  - id: git-log
+    description: The newest commits in full, older ones up to their subject, and those that the intent names.
+    when: {command: [git log, git reflog], category: output}
+    steps:
+      - score: {weight: 0.3}
+      - score: {first: 1, after: 30, weight: 3, decay: 0.93}
+      - score: {match: &commit '^[*|\\/ ]*commit [0-9a-f]{7}', after: 4, weight: 1, decay: 1}
+      - scale: {first: 1, after: 2000, by: 20, decay: 0.99}
+      - relevant: {weight: 60}
+      - nest: {match: *commit, after: 10000}
+      - use: host-notes
+    tests:
+      - command: git log
+        input: &log "commit 4f2a9c1\nAuthor: dev <dev@example.com>\nDate:   Mon Mar 2 2026\n\n    Round the cart's total\n\n"
+        repeat: 60
+        keeps: [commit 4f2a9c1, Round the cart]
+      - {command: git log; make, input: *log, repeat: 60, matches: false}

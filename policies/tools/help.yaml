@@ -1,0 +1,47 @@
+# Help texts and manual pages.
+version: 1
+classifiers:
+  - id: help
+    multiplier: 0.6
+    when:
+      any:
+        # One command that asks for help, perhaps after a `cd` and through a pager.
+        - failed: false
+          command_line: '\A(?:cd [^;&|\n]+&& *)?(?:man [^;&|\n]+?|[\w./-]+ help(?: [\w -]+?)?|[^;&|\n]+ --?help(?:[= -][\w =-]+?)?)(?: 2>&1)?(?: *\| *(?:cat|head|tail|less|col)\b[^;&|\n]*)?\s*\Z'
+          not: {command: [grep, rg, echo]}
+        - starts: '(?i)\s*usage:'
+          lines: {match: '^ +--?\w', count: 5}
+          not: {command_line: '[;\n]|&&|\|\|'}
+    tests:
+      - {command: tar --help, input: &usage "Usage: tar [OPTION...] [FILE]...\n"}
+      - {command: tar --help; make, input: *usage, matches: false}
+
+rules:
+  - id: help-text
+    description: The usage, the options that the intent asks about in full, and the names of the others.
+    when: {kind: help}
+    split:
+      glossary:
+        term: ' {1,12}(?:(?:-\w(?: \S+)?, +)?(?P<name>--\w[\w-]*|-\w[\w+-]*=?)|(?<!     )(?P<name>[a-z][\w:-]*)(?=(?:, \w+)?:?  +\S))'
+        names: {share: 0.6}
+    steps:
+      - score: {first: 1, after: 100, weight: 2, decay: 0.95}
+      - score: {match: '(?i)^\s*(?:usage:|synopsis$)', first: 1, after: 4, weight: 20, decay: 0.6}
+      - score: {match: '(?i)^(?:\S+: )?error\b', weight: 20}
+      - score: {label: term, weight: 0.01}  # enough to be named
+      - relevant: {weight: 10}
+      - nest: {match: '^ {1,12}--?\w', until: '^ {0,3}\S|^$'}
+      - inherit: {parent: 0.9, sibling: 0.9}
+      - fold: {ignore: '', power: 1}
+      - use: host-notes
+    tests:
+      - command: tar --help
+        intent: unpack it and strip the top folder
+        input: |
+          Usage: tar [OPTION...] [FILE]...
+            -c, --create               create a new archive
+                --strip-components=N   strip N leading components from file
+                                       names on extraction
+        repeat: 60
+        keeps: ['Usage: tar', "components from file\n                             names on extraction"]
+      - {command: du -h, input: "4.0K\t./src/cart\n", repeat: 300, matches: false}

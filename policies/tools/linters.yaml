@@ -1,0 +1,82 @@
+# Type checkers and linters. Every kind of finding is shown before more of one kind; the totals stay.
+version: 1
+rules:
+  - id: tsc
+    when: {command: [tsc, vue-tsc, yarn tsc, pnpm tsc]}
+    steps:
+      - score: {weight: 0.2}
+      - score: {match: &ts 'error TS[0-9]+', weight: 8}
+      - vary: {match: *ts, power: 1.2}
+      - scale: {match: &detail '^(?:  |[0-9]+ |$)', by: 0}
+      - follow: {match: *detail, share: 0.4}
+      - nest: {match: *ts, until: '^Found [0-9]'}
+      - relevant: {weight: 3}
+      - use: host-notes
+      - pin: {match: '^Found [0-9]+ error', last: 1}
+    tests:
+      - command: npx tsc --noEmit
+        exit_code: 2
+        input: &tsc "cart.ts(16,28): error TS2307: Cannot find module 'pay'.\nFound 1 error.\n"
+        repeat: 90
+        keeps: ['cart.ts(16,28)', Found 1 error]
+      - {command: tsc && node out.js, input: *tsc, repeat: 90, matches: false}
+
+  - id: eslint
+    when: {command: [eslint, yarn eslint, pnpm eslint, npm run lint, yarn lint, pnpm lint, pnpm run lint]}
+    steps:
+      - score: {weight: 1}
+      - score: {match: '(?i)\berror\b', weight: 7}
+      - vary: {match: '^ +[0-9]+:[0-9]+ +(?:error|warning) .*  (?P<key>\S+)$', power: 1}
+      - nest: {match: '^(?:/|[A-Z]:\\|\./)\S', until: '^(?! +[0-9]+:[0-9])'}
+      - use: tool-ending
+      - pin: {match: '^✖ [0-9]+ problem', last: 1}
+    tests:
+      - command: npx eslint src
+        exit_code: 1
+        input: &eslint "/app/src/cart.js\n  21:1  error  'rate' is not defined  no-undef\n\n✖ 1 problem (1 error, 0 warnings)\n"
+        repeat: 60
+        keeps: ["/app/src/cart.js\n  21:1  error", 1 problem]
+      - {command: npm run report, input: *eslint, repeat: 60, matches: false}
+
+  - id: ruff
+    description: Also flake8 and pylint, which print what ruff's concise format does.
+    when: {command: [ruff check, flake8, pylint]}
+    steps:
+      - score: {weight: 0.3}
+      - score: {match: &code '(?:^|:[0-9]+: )(?P<key>[A-Z]{1,5}[0-9]{3,4}|invalid-syntax|SyntaxError)\b', weight: 6}
+      - score: {match: ['(?:^|: )(?:F[6-8][0-9]{2}|E9[0-9]{2}|E[0-9]{4}|invalid-syntax|SyntaxError)\b', '^(?:error|ruff failed)'], weight: 6}
+      - score: {match: '^Traceback', after: 60, until: '^\S', weight: 4, decay: 1}
+      - score: {match: '^[\w.]+(?:Error|Exception)\b', before: 4, weight: 10}
+      - vary: {match: *code, power: 1}
+      # The place follows the message. The excerpt is left out, since the file has it.
+      - scale: {match: ['^ *[0-9]* +[-+|]', '^[0-9]+ +\S', '^ +--> ', '^(?:help|note): '], by: 0}
+      - follow: {match: '^ +--> ', share: 1}
+      - nest: {match: '^(?:[A-Z]{1,5}[0-9]{3,4}|invalid-syntax)\b', until: '^$'}
+      - use: tool-ending
+      - pin: {match: '^(?:Found [0-9]+ error|Your code has been rated)', last: 1}
+    tests:
+      - command: ruff check .
+        exit_code: 1
+        input: &ruff "F821 Undefined name `rate`\n --> cart.py:3:8\n  |\n3 | return rate * sum(prices)\n  |\n\nFound 1 error.\n"
+        repeat: 60
+        keeps: ["`rate`\n --> cart.py:3:8", Found 1 error]
+      - {command: ruff rule F821, input: *ruff, repeat: 60, matches: false}
+
+  - id: mypy
+    when: {command: [mypy, dmypy]}
+    steps:
+      - score: {weight: 0.5}
+      - score: {match: ': error: ', weight: 8}
+      - score: {match: ': note: Revealed type', weight: 10}
+      - vary: {match: '  \[[a-z-]+\]$', power: 1.2}
+      - scale: {match: &note ': note: (?!Revealed)', by: 0}
+      - follow: {match: *note, share: 0.4}
+      - use: tool-ending
+      - pin: {match: '^(?:Found [0-9]+ error|Success: )', last: 1}
+    tests:
+      - command: python -m mypy shop
+        exit_code: 1
+        input: &mypy "shop/cart.py:3: error: Name \"rate\" is not defined  [name-defined]\nFound 1 error in 1 file\n"
+        repeat: 60
+        keeps: ['shop/cart.py:3', Found 1 error]
+      - {command: mypy shop; pytest, input: *mypy, repeat: 60, matches: false}

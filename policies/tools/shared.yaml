@@ -1,0 +1,29 @@
+# Steps that several packs use.
+version: 1
+groups:
+  # The end of a rule that does not use `log`.
+  tool-ending:
+    - relevant: {weight: 3}
+    - score: {last: 1, before: 2, weight: 10, decay: 0.3}
+    - use: host-notes
+
+  # For runners whose output another tool, such as make or npm, may pass on.
+  passed-tests:
+    - drop:
+        match:
+          - '^\S+::.* PASSED(?: +\[ *[0-9]+%\])?$|^(?:\[gw[0-9]+\] \[ *[0-9]+%\] )?PASSED \S+::'
+          - ' \.\.\. ok$'
+          - '^\s*[✓✔√] '
+          - '^ ?PASS +\S+\.\w+|^\s*--- PASS: |^=== (?:PAUSE|CONT) '
+          - '^\s*ok [0-9]+ '
+        unless: '^(?:FAILED|ERROR|E) '
+
+  # Frames inside a runtime or a test framework say little about the project's own code.
+  foreign-frames:
+    - scale:
+        match:
+          - 'node:internal/|node:async_hooks|node_modules/(?:jest|@jest|vitest|@vitest|mocha)'
+          - '\bat (?:[\w.]*/+)?(?:org\.(?:junit|testng|gradle|apache\.maven|codehaus)|junit|java|jdk|sun|com\.sun)\.'
+          - '/src/(?:testing|runtime)/\w+\.go:|^(?:created by )?testing\.|^panic\(\{'
+          - ' at /rustc/|^ +[0-9]+: (?:__rustc|core|std|<.*core)::'
+        by: 0

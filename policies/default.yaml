@@ -9,3 +9,4 @@ extends:
   - content/data
   - content/patches
   - content/files
+  - content/clipped

@@ -1,7 +1,11 @@
+import json
 import os
 import subprocess
 import sys
 import textwrap
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -64,3 +68,30 @@ def cli():
         return subprocess.run(command, input=input, capture_output=True, text=not isinstance(input, bytes), **options)
 
     return run
+
+
+@pytest.fixture
+def model_server():
+    """An OpenAI-compatible server on loopback. Set `answer`, `status` or `hangs`; read `requests`."""
+    state, released = SimpleNamespace(answer="", status=200, hangs=False, requests=[], keys=[]), threading.Event()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            state.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+            state.keys.append(self.headers["Authorization"])
+            if state.hangs:
+                released.wait(30)
+                return
+            self.send_response(state.status)
+            self.end_headers()
+            self.wfile.write(json.dumps({"choices": [{"message": {"content": state.answer}}]}).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        state.url = f"http://127.0.0.1:{server.server_port}/v1"
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield state
+        released.set()
+        server.shutdown()

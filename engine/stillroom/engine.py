@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from stillroom.agent import Tool, Toolbox
 from stillroom.distill.call import Call
 from stillroom.errors import InputError, StillroomError, UnknownRef
 from stillroom.evaluator.trace import Trace
 from stillroom.markers import Markers
-from stillroom.messages import Dialect
+from stillroom.messages import Dialect, Json, view
 from stillroom.paths import PathLike, state_folder
 from stillroom.policy import loader
 from stillroom.policy.model import Policy
@@ -18,6 +18,13 @@ from stillroom.store import Store
 from stillroom.store.originals import Original
 from stillroom.store.statistics import Counts
 from stillroom.tokens import valid_unicode
+
+if TYPE_CHECKING:  # each system is imported on first use, so that a short run pays only for its own
+    from stillroom.assembly import Assembled, Assembly
+    from stillroom.capsule import Capsule, Capsules
+    from stillroom.pacer import Pacer
+    from stillroom.prefilter import Filtered, Prefilter
+    from stillroom.tiers import Tiers
 
 
 class Engine:
@@ -94,12 +101,42 @@ class Engine:
         return self._original(ref, None).text or ""
 
     def _original(self, ref: str, session: str | None) -> Original:
-        found = self.store.originals.get(str(ref).strip(), session)
+        ref = str(ref).strip()
+        found = self.store.originals.get(ref, session)
+        if found is None and (history := self.capsules.stored(ref, session)) is not None:
+            return Original(history, "capsule", "")
         if found is None:
             raise UnknownRef(self.policy.say("ref_unknown", ref=ref))
         if found.text is None:
             raise UnknownRef(self.policy.say("ref_gone", ref=ref, call=found.call))
         return found
+
+    def capsule(
+        self, messages: Sequence[Json], focus: str | None = None, budget: int | None = None, session: str | None = None
+    ) -> "Capsule":
+        """Notes on all of these messages, which are stored for recall. `focus` is a question for them to answer."""
+        return self.capsules.build(list(map(view, messages)), focus, budget, session or "")
+
+    def filter_tools(self, messages: Sequence[Json], tools: Sequence[Json], session: str | None = None) -> "Filtered":
+        """The tools worth sending with these messages. If any is withheld, `find_tools` is among them."""
+        return self.prefilter.filter(messages, tools, session or "")
+
+    def assemble(
+        self,
+        messages: Sequence[Json],
+        tools: Sequence[Json] | None = None,
+        session: str | None = None,
+        token_budget: int | None = None,
+        workspace: PathLike | None = None,
+        prompt_tokens: int | None = None,
+        force: bool = False,
+    ) -> "Assembled":
+        """The messages and tools for the next model request. Pass the whole history each time.
+
+        `token_budget` is the window less the room for the reply. `prompt_tokens` is the size of the last request as
+        the provider reported it. `force` says that the provider refused that request as too long.
+        """
+        return self.assembly.request(messages, tools, session or "", token_budget, workspace, prompt_tokens, force)
 
     def redact(self, text: str) -> str:
         return self.results.redact(text)
@@ -125,6 +162,38 @@ class Engine:
         return Markers(self.policy)
 
     @cached_property
+    def assembly(self) -> "Assembly":
+        from stillroom.assembly import Assembly
+        from stillroom.history import Assembler
+
+        history = Assembler(self.results, self.capsules)
+        return Assembly(self.results, history, self.prefilter, self.pacer, self.tiers, self.toolbox)
+
+    @cached_property
+    def capsules(self) -> "Capsules":
+        from stillroom.capsule import Capsules
+
+        return Capsules(self.results)
+
+    @cached_property
+    def prefilter(self) -> "Prefilter":
+        from stillroom.prefilter import Prefilter
+
+        return Prefilter(self.results)
+
+    @cached_property
+    def pacer(self) -> "Pacer":
+        from stillroom.pacer import Pacer
+
+        return Pacer(self.results)
+
+    @cached_property
+    def tiers(self) -> "Tiers":
+        from stillroom.tiers import Tiers
+
+        return Tiers(self.results)
+
+    @cached_property
     def toolbox(self) -> Toolbox:
         from stillroom.agent import distiller
 
@@ -134,4 +203,4 @@ class Engine:
             lambda arguments, session: self.page(**arguments, session=session),
             required=["ref"],
         )
-        return Toolbox(self.policy, [recall, *distiller.tools(self.results)])
+        return Toolbox(self.policy, [recall, *distiller.tools(self.results), self.tiers.tool, self.prefilter.tool])

@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from typing import Any
 
 from stillroom.distill.call import Call, ToolResult
-from stillroom.distill.distiller import Distillation, View, lowest_threshold
+from stillroom.distill.distiller import Distillation, Summarize, View, lowest_threshold
 from stillroom.errors import InputError, StillroomError, StoreError
 from stillroom.evaluator.trace import Trace
 from stillroom.policy.model import Policy
@@ -81,7 +81,7 @@ class Results:
             return "".join(kept)
         # Whole words only: half of a secret would not be recognised.
         start, tail = head.rsplit(maxsplit=1)[:-1], "".join(kept)[-end:].split(maxsplit=1)[1:]
-        return "\n".join([*start, self.policy.say("clipped", chars=total), *tail])
+        return "\n".join([self.policy.say("clipped", chars=total), *start, self.policy.say("clipped_here"), *tail])
 
     def policy_for(self, session: str) -> Policy:
         """The policy with what `distill_configure` changed for this session."""
@@ -108,7 +108,7 @@ class Results:
     ) -> Distilled:
         ref = ref_of(original)
         seen = partial(self.store.originals.is_held, ref, session) if session else bool
-        summarize = partial(self._summary, policy, session) if policy.settings["distill"]["model"] else None
+        summarize = self._summarizer(session) if policy.settings["distill"]["model"] else None
         work = Distillation(
             ToolResult(whole.text, call, policy, whole.tokens_in, seen), policy, budget, self.redact, summarize, trace
         )
@@ -160,31 +160,10 @@ class Results:
         words = call.command_line(settings) or " ".join([call.tool, *call.paths(settings)])
         return valid_unicode(self.redact(words)[:_CALL_CHARS])
 
-    def _summary(self, policy: Policy, session: str, prompt: str, text: str, tokens: int) -> str | None:
-        """The first outcome is kept, a failure too, so that the same result is always sent the same way."""
-        from stillroom import endpoint
+    def _summarizer(self, session: str) -> Summarize:
+        from stillroom.summaries import summary
 
-        settings = policy.settings["distill"]
-        key = "summary:" + ref_of(repr((settings["model"], prompt, text, tokens)))
-        if (known := self.store.sessions.get(session, key)) is not None:
-            return str(known)
-        try:
-            answer = endpoint.complete(
-                policy.settings,
-                settings["model"],
-                settings["provider"],
-                prompt,
-                text,
-                tokens,
-                settings["summary_timeout_ms"],
-            )
-        except endpoint.EndpointError as error:
-            log.warning("no summary, so an extract is shown: %s", error)
-            answer = ""
-        summary = valid_unicode(self.redact(answer))
-        if summary or session:
-            self.store.sessions.set(session, key, summary)
-        return summary
+        return partial(summary, self.policy.settings, self.store.sessions, self.redact, session)
 
     def _withheld(self, call: Call, budget: int | None, session: str, error: Exception) -> Distilled:
         policy, problem = self.policy, f"redaction failed: {_reason(error)}; the content was withheld"

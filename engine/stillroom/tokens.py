@@ -56,8 +56,11 @@ class Tokenizer:
 
     def truncate(self, text: str, budget: int) -> str:
         """A start of `text` within `budget`, cut between characters."""
-        while (tokens := self.count(text)) > max(budget, 0):
-            text = text[: len(text) * max(budget, 0) // tokens]
+        budget = max(budget, 0)
+        if self.encoding in EMBEDDED:
+            text = text[: len(toktok.truncate(valid_unicode(text), budget, self.encoding)[0])]
+        while (tokens := self.count(text)) > budget:
+            text = text[: len(text) * budget // tokens]
         return text
 
     @cached_property

@@ -9,6 +9,7 @@ settings:
     patch_max_tokens: 600
     file_content_max_tokens: 1000
     preserve: []
+    exempt_families: [recall]
     max_input_mb: 64
     max_line_chars: 600
     noise:
@@ -39,6 +40,7 @@ settings:
       redacted: true
       withheld: true
       clipped: true
+      clipped_here: true
       recall_more: true
     fields:
       ref: 'r\d{15}'
@@ -56,6 +58,7 @@ phrases:
   line_part_omitted: '[part of line {line} omitted]'
   repeats: '[×{count} like the above]'
   clipped: '[stillroom: this output had {chars} characters; its middle was too large to keep. Write it to a file to read it all]'
+  clipped_here: '[stillroom: the middle of the output is missing here]'
   untrusted: "<<<EXTERNAL_UNTRUSTED_CONTENT id=\"{id}\">>>\n{text}\n<<<END_EXTERNAL_UNTRUSTED_CONTENT id=\"{id}\">>>"
   redacted: '[REDACTED by stillroom: {kind}]'
   withheld: '[stillroom: output withheld, because it could not be checked for secrets. Ask for a smaller part]'

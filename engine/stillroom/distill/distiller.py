@@ -18,8 +18,8 @@ from stillroom.policy.model import Entry, Policy
 THRESHOLDS = {"output": "tool_output_max_tokens", "patch": "patch_max_tokens", "file": "file_content_max_tokens"}
 
 Scrub = Callable[[str], str]
-Summarize = Callable[[str, str, int], str | None]
-"""Takes instructions, a text and a number of tokens; gives None if there is no summary to be had."""
+Summarize = Callable[[str, str, int], str]
+"""Takes instructions, a text and a number of tokens; gives an empty text if there is no summary to be had."""
 
 
 class View(NamedTuple):
@@ -62,7 +62,7 @@ class Distillation:
         self.budget = round(prod(factors.values()))
         if self.trace:
             self.trace.factors = factors
-        if (result.tokens or 0) <= self.budget:
+        if (result.tokens or 0) <= self.budget or result.family in policy.settings["distill"]["exempt_families"]:
             return False
         preserve = patterns(policy.settings["distill"]["preserve"])
         return not any(each.search(text, result.deadline) for each in preserve for text in (result.text, result.plain))

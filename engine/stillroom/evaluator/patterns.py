@@ -1,8 +1,10 @@
 """A policy's regexes: compiled on first use, gated by keyword, and never run without a timeout."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
+from math import prod
 from typing import Any
 
 import regex
@@ -14,6 +16,8 @@ from stillroom.spec import listed
 Deadline = Callable[[], float]
 """Returns the seconds that are left, or raises TimeoutError."""
 Match = regex.Match[str]
+MAX_REPEAT = 100_000
+_COUNTED = re.compile(r"(\)?)\{(\d{1,30})[,}]")
 
 
 class Pattern:
@@ -22,6 +26,11 @@ class Pattern:
 
     @cached_property
     def compiled(self) -> regex.Pattern[str]:
+        """Raises regex.error. Compiling unrolls counted repeats, and no timeout covers that, so they are limited."""
+        counts = [(closing, max(int(count), 1)) for closing, count in _COUNTED.findall(self.source)]
+        widest = max((count for closing, count in counts if not closing), default=1)
+        if widest * prod(count for closing, count in counts if closing) > MAX_REPEAT:
+            raise regex.error(f"it repeats something more than {MAX_REPEAT:,} times")
         return regex.compile(self.source, regex.MULTILINE)
 
     @cached_property

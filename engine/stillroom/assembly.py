@@ -1,0 +1,120 @@
+"""One model request from all five systems: the tool list, the memory tiers, and the history with the pacer's lines."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from stillroom.agent import Toolbox
+from stillroom.distill.call import Call
+from stillroom.errors import InputError, StoreError
+from stillroom.history import Assembler, History
+from stillroom.messages import Json, dialect_of_tools, tool_body, view
+from stillroom.pacer import Pacer
+from stillroom.paths import PathLike
+from stillroom.prefilter import Prefilter
+from stillroom.results import Distilled, Results
+from stillroom.store.originals import ref_of
+from stillroom.tiers import Tiers
+
+
+class Assembled(NamedTuple):
+    messages: list[Json]
+    tools: list[Json] | None
+    tokens: int
+    """Of the messages and the tools."""
+    fits: bool
+    """Whether that is within `token_budget`; true if there is none."""
+    history: History
+    """What was distilled and compacted in this call."""
+
+
+@dataclass
+class Assembly:
+    results: Results
+    history: Assembler
+    prefilter: Prefilter
+    pacer: Pacer
+    tiers: Tiers
+    toolbox: Toolbox
+
+    def __post_init__(self) -> None:
+        self._count = lru_cache(maxsize=32)(self.results.policy.tokenizer.count)
+
+    def request(
+        self,
+        messages: Sequence[Json],
+        tools: Sequence[Json] | None,
+        session: str,
+        token_budget: int | None,
+        workspace: PathLike | None,
+        prompt_tokens: int | None,
+        force: bool,
+    ) -> Assembled:
+        if not isinstance(messages, list | tuple):
+            raise InputError(f"messages must be a list, not {type(messages).__name__}")
+        named = workspace or self.results.policy.settings["tiers"]["workspace"]
+        folder = Path(named).expanduser() if named else None
+        memory = self.tiers.text(folder, session)
+        start = next((index for index, message in enumerate(messages) if view(message).role != "system"), len(messages))
+        if folder:
+            messages, start = self._without_memory(messages, start)
+        offered = None if tools is None else self._tools(messages, tools, session, bool(memory))
+        preamble = [json.dumps(offered, default=str) if offered else "", memory]
+        reserved = sum(self._count(part) for part in preamble if part)
+
+        def paced(call: Call, _: str, shown: Distilled, index: int, tokens: int) -> str:
+            message = view(messages[index])
+            return self.pacer.pace(
+                call,
+                shown,
+                session=session,
+                run=_run_of(messages, index),
+                failed=any(output.failed for output in message.outputs),
+                has_media=bool(message.media),
+                used_tokens=tokens,
+                reported_tokens=prompt_tokens,
+                window=token_budget,
+                workspace=folder,
+            )
+
+        history = self.history.assemble(messages, session, token_budget, reserved, paced, "\n".join(preamble), force)
+        sent = self._with_memory(history.messages, start, memory) if memory else history.messages
+        return Assembled(sent, offered, history.tokens + reserved, history.fits, history)
+
+    def _tools(self, messages: Sequence[Json], tools: Sequence[Json], session: str, has_memory: bool) -> list[Json]:
+        ours = ["recall", *([self.tiers.tool.name] if has_memory else [])]
+        kept = self.prefilter.filter(messages, tools, session, keep=ours).tools
+        missing = set(ours) - {tool_body(tool).get("name") for tool in tools}
+        return [*kept, *self.toolbox.definitions(dialect_of_tools(tools, messages), sorted(missing))]
+
+    def _with_memory(self, messages: list[Json], start: int, memory: str) -> list[Json]:
+        """Anthropic and OpenClaw take no system role in the list, so it is used only where the caller uses it."""
+        with suppress(StoreError):
+            if not self.results.store.sessions.get("", key := _memory_key(memory)):
+                self.results.store.sessions.set("", key, True)
+        added = {"role": messages[0]["role"] if start else "user", "content": memory}
+        return [*messages[:start], added, *messages[start:]]
+
+    def _without_memory(self, messages: Sequence[Json], start: int) -> tuple[Sequence[Json], int]:
+        """A caller may hand back what an earlier call returned."""
+        index = max(start - 1, 0)
+        with suppress(StoreError):
+            if messages and self.results.store.sessions.get("", _memory_key(view(messages[index]).text)):
+                return [*messages[:index], *messages[index + 1 :]], index
+        return messages, start
+
+
+def _memory_key(text: str) -> str:
+    return f"memory:{ref_of(text)}"
+
+
+def _run_of(messages: Sequence[Json], index: int) -> str:
+    """A run is the work on one request of the user's."""
+    for position in range(index - 1, -1, -1):
+        if messages[position]["role"] == "user" and (message := view(messages[position])).role == "user":
+            return f"{ref_of(message.text)}-{position}"
+    return ""

@@ -1,0 +1,84 @@
+"""All five systems through `Engine.assemble`."""
+
+import json
+
+import pytest
+
+from samples import ERROR, TOKEN, build_log
+from stillroom import Engine
+
+TOOLS = [
+    {"type": "function", "function": {"name": name, "description": text, "parameters": {"type": "object"}}}
+    for name, text in {"exec": "Run a shell command.", "web_fetch": "Fetch a web page."}.items()
+]
+
+
+def exchange(number, name, text):
+    call = {"id": f"c{number}", "type": "function", "function": {"name": name, "arguments": "{}"}}
+    return [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", "tool_call_id": call["id"], "content": text}]
+
+
+def names(request):
+    return [tool["function"]["name"] for tool in request.tools]
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    (tmp_path / "threads").mkdir()
+    (tmp_path / "threads" / "garden.md").write_text("---\nsummary: Planting plans\n---\nSow the leeks in March.\n")
+    (tmp_path / "context.yaml").write_text("version: 2\nthreads:\n  garden: reference\n")
+    return tmp_path
+
+
+def test_a_result_is_distilled_and_can_be_recalled_with_the_added_tool(engine):
+    messages = [{"role": "user", "content": "Fix the build"}, *exchange(1, "exec", TOKEN + "\n" + build_log())]
+    request = engine.assemble(messages, TOOLS, "s", 100_000)
+    assert ERROR in request.messages[-1]["content"]
+    assert TOKEN not in json.dumps(request.messages)
+    assert names(request) == ["exec", "web_fetch", "recall"]
+    assert request.fits
+    ref = request.history.distilled[0].view.ref
+    assert "ok 7 - " in engine.call_tool("recall", {"ref": ref, "lines": "8"}, "s")
+    again = engine.assemble(request.messages, request.tools, "s", 100_000)
+    assert (again.messages, again.tools) == (request.messages, request.tools)
+    assert engine.assemble(messages, session="s").tools is None
+
+
+def test_a_chat_turn_goes_without_the_callers_tools(engine):
+    chat = [{"role": "user", "content": "Explain how raft consensus works"}]
+    assert not {"exec", "web_fetch"} & set(names(engine.assemble(chat, TOOLS, "s")))
+    chat += [{"role": "assistant", "content": "By majority."}, {"role": "user", "content": "Run the tests in ./app"}]
+    assert "exec" in names(engine.assemble(chat, TOOLS, "s"))
+
+
+def test_the_pacers_lines_escalate_and_are_never_rewritten(engine):
+    messages, sent = [{"role": "user", "content": "Look up the tide tables"}], []
+    for number in range(3):
+        messages += exchange(number, "web_fetch", f"Page {number}")
+        request = Engine.load().assemble(messages, TOOLS, "s", 10_000, prompt_tokens=3200 * number or None)
+        assert request.messages[: len(sent)] == sent
+        sent = request.messages
+    assert "3 gathering results" in sent[-1]["content"]
+    assert "64%" in sent[-1]["content"]
+
+
+@pytest.mark.parametrize("system", [[], [{"role": "system", "content": "Be brief."}]])
+def test_memory_is_injected_once_and_an_edit_shows_next_time(engine, workspace, system):
+    messages = [*system, {"role": "user", "content": "Check my garden notes"}]
+    first = engine.assemble(messages, TOOLS, "s", workspace=workspace)
+    memory = first.messages[len(system)]
+    assert memory["role"] == ("system" if system else "user")
+    assert "Planting plans" in memory["content"]
+    assert "leeks" not in memory["content"]
+    assert "promote_thread" in names(first)
+    assert engine.assemble(first.messages, TOOLS, "s", workspace=workspace).messages == first.messages
+    assert "leeks" in engine.call_tool("promote_thread", {"key": "garden"}, "s")
+    later = engine.assemble(first.messages, TOOLS, "s", workspace=workspace).messages
+    assert len(later) == len(first.messages)
+    assert "leeks" in later[len(system)]["content"]
+
+
+def test_a_capsule_can_be_recalled(engine):
+    messages = [{"role": "user", "content": f"Note {number}: the kiln is at {900 + number}."} for number in range(200)]
+    capsule = engine.capsule(messages, budget=200)
+    assert "kiln is at 977" in engine.recall(capsule.ref, grep="Note 77:")

@@ -1,6 +1,6 @@
 # Which tool schemas a request carries.
 version: 1
-extends: [systems/prefilter/english]
+extends: [systems/prefilter/english, systems/prefilter/languages, systems/prefilter/topics]
 settings:
   prefilter:
     enabled: true

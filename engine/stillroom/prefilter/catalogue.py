@@ -2,8 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from math import log
 from typing import Any, NamedTuple
 
@@ -57,6 +57,8 @@ class Catalogue:
         self._order = list(self.tools)
         self._schemas = [json.dumps(tool, ensure_ascii=False, default=str) for tool in self.tools.values()]
         self.sizes = dict(zip(self.tools, map(len, self._schemas), strict=True))
+        self._topics = list(self._tuning["topics"].values())
+        self._topic_index, self._topic_scores = Index(self._topics), cache(self._of_topic)
         self.choice = lru_cache(maxsize=64)(self._choice)
         self.search = lru_cache(maxsize=64)(self._search)
 
@@ -79,11 +81,26 @@ class Catalogue:
     def _general(self) -> frozenset[str]:
         return frozenset(name for name in self.tools if Call(name).family(self._settings) in self._tuning["general"])
 
-    def _scores(self, text: str) -> dict[int, float]:
-        """In units of one word that only one tool has, so that they compare across catalogues."""
+    def _scores(self, text: str) -> tuple[dict[int, float], float]:
+        """Each tool's relevance, and the best that the text's own words reach."""
         tuning = self._settings["relevance"]
-        wanted, rarest = terms(text, tuning), log(1 + len(self.tools) / 1.5)
-        return {index: score / rarest for index, score in self._index.scores(wanted, tuning).items()} if wanted else {}
+        scores = self._matches(wanted := terms(text, tuning))
+        best = max(scores.values(), default=0)
+        for topic in self._topic_index.scores(wanted, tuning) if wanted else ():
+            for index, score in self._topic_scores(topic).items():
+                scores[index] = scores.get(index, 0) + score
+        return scores, best
+
+    def _matches(self, wanted: Mapping[bytes, float]) -> dict[int, float]:
+        """In units of one word that only one tool has, so that they compare across catalogues."""
+        found = self._index.scores(wanted, self._settings["relevance"]) if wanted else {}
+        rarest = log(1 + len(self.tools) / 1.5)
+        return {index: score / rarest for index, score in found.items()}
+
+    def _of_topic(self, topic: int) -> dict[int, float]:
+        scores = self._matches(terms(self._topics[topic], self._settings["relevance"]))
+        best = max(scores.values(), default=0)
+        return {index: self._tuning["topic_weight"] * (score / best) ** 0.5 for index, score in scores.items()}
 
     def _named(self, text: str) -> frozenset[str]:
         return self.names.intersection(_NAME.findall(text))
@@ -98,7 +115,7 @@ class Catalogue:
         named = self._named(query)
         if named and named.issuperset(_NAME.findall(query)):
             return sorted(named)
-        return list(dict.fromkeys(sorted(named) + self._best(self._scores(query), self._tuning["found"])))
+        return list(dict.fromkeys(sorted(named) + self._best(self._scores(query)[0], self._tuning["found"])))
 
     def _choice(self, turn: Turn) -> Choice:
         tuning, end = self._tuning, self._settings["prefilter"]["turn_chars"] // 2
@@ -108,8 +125,7 @@ class Catalogue:
         if len(terms(text[:end], self._settings["relevance"])) <= tuning["follow_up_terms"]:
             text = f"{turn.asked}\n{turn.reply}\n{text}"
         text = text if len(text) <= 2 * end else f"{text[:end]}\n{text[-end:]}"
-        scores = self._scores(text)
-        best = max(scores.values(), default=0)
+        scores, best = self._scores(text)
         if best <= tuning["unsure_score"]:
             return Choice(self.names, self.names)
         doubt = max(0, 1 - best / tuning["sure_score"])

@@ -11,14 +11,14 @@ from stillroom.prefilter.turns import Turn
 from stillroom.results import Results, log
 from stillroom.store.originals import ref_of
 
-_CAMEL_CASE = re.compile(r"\b([a-z]{2,})(?=[A-Z])")
+_CAMEL_CASE = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
 _LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _PROBABILITY = re.compile(r"(?:0(?:\.[0-9]+)?|1(?:\.0+)?|\.[0-9]+)")
 
 
 def _plain(text: str) -> str:
     """People type with and without capitals and accents, so one spelling in a pattern should serve for all."""
-    lower = normalize("NFKD", _CAMEL_CASE.sub(r"\1_", text)).lower().replace("ı", "i").replace("’", "'")
+    lower = normalize("NFKD", _CAMEL_CASE.sub("_", text)).lower().replace("ı", "i").replace("’", "'")
     return normalize("NFC", _LATIN_ACCENTS.sub("", lower)).strip()
 
 

@@ -18,10 +18,11 @@ settings:
       general: [recall, shell, read, editor, edit, write, grep, list, search, fetch]
       name_weight: 2
       follow_up_terms: 3
-      topic_weight: 0.5
-      sure_score: 4
-      unsure_score: 1
-      min_share: 0.1
+      topic_weight: 1
+      sure_score: 2
+      sure_per_term: 0.2
+      unsure_score: 1.1
+      min_share: 0.15
       max_share: 0.5
       cost_power: 0.2
       essential: 3
@@ -30,15 +31,15 @@ settings:
     cache: {read: 0.1, write: 1.25, requests: 20, regret: 0.5, shrink_tokens: 20000}
 agent_tools:
   - id: find_tools
-    description: More tools exist than are listed. Load them here before saying that you cannot do something.
+    description: Load more tools. Use this before saying you cannot do something.
     parameters:
-      query: What you need to do, or tool names.
+      query: The task, or tool names.
 phrases:
   tool_found: '- {name}: {summary}'
   tools_loaded: "You can now call:\n{tools}\nIf none fits, search with other words, or with no query to see every name."
   tools_loaded_all: "You can now call:\n{tools}\nThere are no others."
   tools_not_found: 'Nothing was loaded. Call again with the names that you need from these: {names}'
-  tools_all_offered: No tool is withheld. Use those that are listed.
+  tools_all_offered: Any tool that fits is now in your list.
   decision_prompt: >-
     An assistant has tools for the shell, files, the web, calendars, messages and memory. Judge whether it needs any
     tool for the user's turn. Acting, looking something up, anything about the user's own project or data, and agreeing

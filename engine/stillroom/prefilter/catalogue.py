@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from math import log
 from typing import Any, NamedTuple
@@ -24,6 +24,7 @@ _NAME = re.compile(r"[\w.-]*\w")
 class Choice(NamedTuple):
     offered: frozenset[str]
     essential: frozenset[str]
+    """Those that are worth changing a cached list for."""
 
 
 class _Characters(Tokenizer):
@@ -54,6 +55,7 @@ class Catalogue:
         self.tools = {str(tool_body(tool)["name"]): tool_body(tool) for tool in tools}
         self.names = frozenset(self.tools)
         self.is_small = len(self.tools) < self._tuning["min_tools"]
+        self.descriptions = {name: str(tool.get("description") or "") for name, tool in self.tools.items()}
         self._order = list(self.tools)
         self._schemas = [json.dumps(tool, ensure_ascii=False, default=str) for tool in self.tools.values()]
         self.sizes = dict(zip(self.tools, map(len, self._schemas), strict=True))
@@ -63,30 +65,42 @@ class Catalogue:
         self.search = lru_cache(maxsize=64)(self._search)
 
     @cached_property
-    def serialized(self) -> str:
-        return f"[{','.join(self._schemas)}]"
-
-    @cached_property
     def digest(self) -> str:
-        return ref_of(self.serialized)
+        return ref_of("".join(self._schemas))
+
+    def outline(self, redact: Callable[[str], str]) -> list[Json]:
+        """Tools that have only the words of these, and so are searched alike."""
+        return [
+            {"name": name, "description": redact(text), "parameters": {"description": redact(self._details(name))}}
+            for name, text in self.descriptions.items()
+        ]
+
+    def _details(self, name: str) -> str:
+        return " ".join(_wording({**self.tools[name], "description": ""})).strip()
 
     @cached_property
     def _index(self) -> Index:
         weight = self._tuning["name_weight"]
         return Index(
-            [" ".join([*[_WORD_BREAK.sub(" ", name)] * weight, *_wording(tool)]) for name, tool in self.tools.items()]
+            [
+                f"{_WORD_BREAK.sub(' ', name)} " * weight + f"{text} {self._details(name)}"
+                for name, text in self.descriptions.items()
+            ]
         )
 
     @cached_property
     def _general(self) -> frozenset[str]:
         return frozenset(name for name in self.tools if Call(name).family(self._settings) in self._tuning["general"])
 
-    def _scores(self, text: str) -> tuple[dict[int, float], float]:
-        """Each tool's relevance, and the best that the text's own words reach."""
-        tuning = self._settings["relevance"]
-        scores = self._matches(wanted := terms(text, tuning))
+    def _terms(self, text: str) -> dict[bytes, float]:
+        end = self._settings["prefilter"]["turn_chars"] // 2
+        return terms(text if len(text) <= 2 * end else f"{text[:end]}\n{text[-end:]}", self._settings["relevance"])
+
+    def _scores(self, wanted: Mapping[bytes, float]) -> tuple[dict[int, float], float]:
+        """Each tool's relevance, and the best that the terms reach without their topics."""
+        scores = self._matches(wanted)
         best = max(scores.values(), default=0)
-        for topic in self._topic_index.scores(wanted, tuning) if wanted else ():
+        for topic in self._topic_index.scores(wanted, self._settings["relevance"]) if wanted else ():
             for index, score in self._topic_scores(topic).items():
                 scores[index] = scores.get(index, 0) + score
         return scores, best
@@ -98,9 +112,9 @@ class Catalogue:
         return {index: score / rarest for index, score in found.items()}
 
     def _of_topic(self, topic: int) -> dict[int, float]:
-        scores = self._matches(terms(self._topics[topic], self._settings["relevance"]))
+        scores = self._matches(self._terms(self._topics[topic]))
         best = max(scores.values(), default=0)
-        return {index: self._tuning["topic_weight"] * (score / best) ** 0.5 for index, score in scores.items()}
+        return {index: self._tuning["topic_weight"] * score / best for index, score in scores.items()}
 
     def _named(self, text: str) -> frozenset[str]:
         return self.names.intersection(_NAME.findall(text))
@@ -115,23 +129,29 @@ class Catalogue:
         named = self._named(query)
         if named and named.issuperset(_NAME.findall(query)):
             return sorted(named)
-        return list(dict.fromkeys(sorted(named) + self._best(self._scores(query)[0], self._tuning["found"])))
+        scores, _ = self._scores(self._terms(query))
+        return list(dict.fromkeys(sorted(named) + self._best(scores, self._tuning["found"])))
 
     def _choice(self, turn: Turn) -> Choice:
-        tuning, end = self._tuning, self._settings["prefilter"]["turn_chars"] // 2
+        """A short turn may be a follow-up, so what the exchange before it calls for is added."""
         if self.is_small or not turn.text.strip():
             return Choice(self.names, self.names)
-        text = turn.text
-        if len(terms(text[:end], self._settings["relevance"])) <= tuning["follow_up_terms"]:
-            text = f"{turn.asked}\n{turn.reply}\n{text}"
-        text = text if len(text) <= 2 * end else f"{text[:end]}\n{text[-end:]}"
-        scores, best = self._scores(text)
-        if best <= tuning["unsure_score"]:
+        queries = [self._terms(turn.text)]
+        if len(queries[0]) <= self._tuning["follow_up_terms"]:
+            queries.append(self._terms(f"{turn.asked}\n{turn.reply}"))
+        if not (sure := list(filter(None, map(self._ranked, queries)))):
             return Choice(self.names, self.names)
-        doubt = max(0, 1 - best / tuning["sure_score"])
+        essential = self._general.union(self._named(turn.text), *(choice.essential for choice in sure))
+        return Choice(essential.union(*(choice.offered for choice in sure)), essential)
+
+    def _ranked(self, wanted: Mapping[bytes, float]) -> Choice | None:
+        """The less of a query its best tool accounts for, the more is offered."""
+        tuning, (scores, best) = self._tuning, self._scores(wanted)
+        if best <= tuning["unsure_score"]:
+            return None
+        doubt = max(0, 1 - best / (tuning["sure_score"] + tuning["sure_per_term"] * len(wanted)))
         share = tuning["min_share"] + doubt * (tuning["max_share"] - tuning["min_share"])
-        essential = self._general.union(self._named(text), self._best(scores, tuning["essential"]))
-        return Choice(essential.union(self._packed(scores, share)), essential)
+        return Choice(frozenset(self._packed(scores, share)), frozenset(self._best(scores, tuning["essential"])))
 
     def _packed(self, scores: dict[int, float], share: float) -> list[str]:
         schemas = self._schemas

@@ -1,13 +1,15 @@
 """Stage one: the probability that a turn needs any tool."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from math import tanh
 from unicodedata import normalize
 
 from stillroom.evaluator.facts import Facts
+from stillroom.messages import Json
 from stillroom.policy.model import Policy
-from stillroom.prefilter.turns import Turn
+from stillroom.prefilter.turns import Turn, newest_first, turn_at
 from stillroom.results import Results, log
 from stillroom.store.originals import ref_of
 
@@ -41,15 +43,32 @@ class Judge:
         self._settings = results.policy.settings["prefilter"]
         self._weighed = lru_cache(maxsize=256)(weighed)
 
-    def probability(self, turn: Turn, session: str, is_latest: bool) -> float:
+    def turns(self, messages: Sequence[Json], session: str) -> Callable[[int], float]:
+        """The probability of the turn at a position, worked out once however often a request asks for it."""
+        return cache(lambda position: self._turn(messages, position, session))
+
+    def conversation(self, messages: Sequence[Json], turns: Callable[[int], float]) -> float:
+        """Once a turn has needed or used a tool, this stays high: providers refuse calls without definitions."""
+        positions: list[int] = []
+        for position, message in newest_first(messages):
+            if message.role == "user":
+                positions.append(position)
+            if message.calls or len(positions) > self._settings["history_turns"]:
+                return 1.0
+        return float(max(map(turns, positions), default=1))
+
+    def _turn(self, messages: Sequence[Json], position: int, session: str) -> float:
+        turn = turn_at(messages, position)
         if turn.media or not turn.text.strip() or len(turn.text) > self._settings["turn_chars"]:
             return 1
         if not self._settings["model"]:
             return self._weighed(turn, self._policy)
-        # An answer is kept, a failure too: the same turn gets the same list, and a request waits only once.
+        # A session keeps a failure as well as an answer, so that the same turn always gets the same list.
         sessions, key = self._results.store.sessions, "decision:" + ref_of(repr((self._settings["model"], turn)))
-        if (known := sessions.get(session, key)) is not None or not is_latest:
-            return 1 if known is None else float(known)
+        if (known := sessions.get(session, key)) is not None:
+            return float(known)
+        if position != next(newest_first(messages))[0]:
+            return 1
         answer = self._asked(turn)
         if answer is not None or session:
             sessions.set(session, key, 1 if answer is None else answer)

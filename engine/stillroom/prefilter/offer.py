@@ -1,12 +1,13 @@
 """What a conversation is offered, and when changing that pays. The tool list leads the cached prefix."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
 
 from stillroom.evaluator.facts import Settings
-from stillroom.messages import Json
+from stillroom.messages import Json, ToolCall
 from stillroom.prefilter.catalogue import Catalogue, Choice
-from stillroom.prefilter.turns import is_within
+from stillroom.prefilter.toollist import FINDER
+from stillroom.prefilter.turns import fingerprint, is_within, newest_first, spoken, turn_at
 
 
 @dataclass
@@ -16,9 +17,10 @@ class State:
     withheld: list[str] | None = None
     """None until a first list is chosen."""
     loaded: list[str] = field(default_factory=list)
-    """Tools that the model found or called."""
+    """Tools that the model found or called, or that the caller kept. They are never withheld again."""
     asked: list[str] = field(default_factory=list)
     """Tools that `find_tools` has promised for the next request."""
+    chatting: bool = False
     changed: bool = False
     """Whether the list has changed since the history was last shortened. Then it may only grow."""
     seen: int = 0
@@ -28,49 +30,82 @@ class State:
 
 
 class Offer:
-    def __init__(self, state: State, catalogue: Catalogue, kept: Set[str], settings: Settings) -> None:
-        self.state, self._catalogue, self._kept = state, catalogue, kept
-        self._prices = settings["prefilter"]["cache"]
+    def __init__(self, state: State, catalogue: Catalogue, settings: Settings, finder_chars: int) -> None:
+        self.state, self._catalogue, self._finder_chars = state, catalogue, finder_chars
+        self._prices, self._most_turns = settings["prefilter"]["cache"], settings["prefilter"]["history_turns"]
         self._shrink_chars = self._prices["shrink_tokens"] * settings["packer"]["chars_per_token"]
 
     @property
     def withheld(self) -> frozenset[str]:
-        return self._catalogue.names.intersection(self.state.withheld or ()).difference(self._kept, self.state.loaded)
+        return self._catalogue.names.intersection(self.state.withheld or ()).difference(self.state.loaded)
 
     @property
-    def is_bare(self) -> bool:
-        """Whether the conversation has been taken for chat so far."""
-        return not self.state.loaded and len(self.state.withheld or ()) >= len(self._catalogue.names)
+    def _is_final(self) -> bool:
+        return self.state.withheld == [] and (self.state.changed or self._catalogue.is_small)
 
-    def chat(self, history: Sequence[Json]) -> None:
-        if self.state.withheld is None:
-            self._withhold(self._catalogue.names, history)
+    def keep(self, names: Iterable[str]) -> None:
+        self.state.loaded = sorted({*self.state.loaded, *names})
 
-    def task(self, choice: Choice, history: Sequence[Json]) -> None:
-        unwanted = self._catalogue.names.difference(choice.offered, self._kept, self.state.loaded)
+    def catch_up(self, messages: Sequence[Json], is_chat: Callable[[int], bool]) -> None:
+        """Applies the messages that the state has not seen, in order. Without a session, that is all of them."""
+        state, start, first_turn, turns = self.state, self.state.seen, 0, 0
+        if start and (start > len(messages) or fingerprint(messages[start - 1]) != state.last):
+            # Of a rewritten history, every call counts, but only the last turn is new.
+            state.changed &= start <= len(messages)
+            start, first_turn = 0, next((at for at, each in newest_first(messages) if each.role == "user"), 0)
+        for position, message in spoken(messages, range(start, len(messages))):
+            if self._is_final:
+                break
+            for call in message.calls:
+                self._called(call, messages, position)
+            if message.role == "user" and position >= first_turn:
+                if (turns := turns + 1) > self._most_turns:
+                    state.withheld, state.changed = [], True
+                elif not is_chat(position):
+                    self._task(self._catalogue.choice(turn_at(messages, position)), messages[: position + 1])
+                elif state.withheld is None:
+                    state.chatting = True
+                    self._withhold(self._catalogue.names.difference(state.loaded), messages[: position + 1])
+        if state.asked:
+            self._load(state.asked, messages, len(messages))
+        if state.withheld is None or (
+            self._catalogue.is_small and self._catalogue.names - self.withheld - {*state.loaded}
+        ):
+            state.withheld = []
+        state.asked, state.seen, state.last = [], len(messages), fingerprint(messages[-1]) if messages else ""
+
+    def _task(self, choice: Choice, history: Sequence[Json]) -> None:
+        unwanted = self._catalogue.names.difference(choice.offered, self.state.loaded)
         if self.state.withheld is None:
             self._withhold(unwanted, history)
         elif self.withheld & choice.essential:
             self._withhold(self.withheld & unwanted, history)
         elif not self.state.changed and self._shrinking_pays(unwanted, history):
             self.state.withheld, self.state.changed = sorted(unwanted), True
+        self.state.chatting = False
 
-    def load(self, names: Set[str], history: Sequence[Json]) -> None:
-        grows = self.withheld & names
-        self.state.loaded = sorted(self._catalogue.names.intersection(names).union(self.state.loaded))
+    def _called(self, call: ToolCall, messages: Sequence[Json], position: int) -> None:
+        if call.name == FINDER:
+            self._load([FINDER, *self._catalogue.search(str(call.args.get("query") or ""))], messages, position)
+            return
+        if self.state.chatting or self._catalogue.is_small:
+            self._withhold(frozenset(), ())  # a tool loop is under way, and no ranking says what it needs
+        if call.name not in self.state.loaded:
+            self._load([call.name], messages, position)
+
+    def _load(self, names: Sequence[str], messages: Sequence[Json], position: int) -> None:
+        grows = not self.withheld.isdisjoint(names)
+        self.keep(names)
         if grows:
-            self._withhold(frozenset() if self._catalogue.is_small else self.withheld, history)
-
-    def everything(self) -> None:
-        self.state.changed |= bool(self.state.withheld)
-        self.state.withheld = []
+            self.state.chatting = False
+            self._withhold(self.withheld, messages[:position])
 
     def _withhold(self, names: Set[str], history: Sequence[Json]) -> None:
         """For a list that is written to the cache anyway. If withholding is not worth its risk, all is offered."""
         read, write, requests, regret = (self._prices[key] for key in ("read", "write", "requests", "regret"))
-        saved = self._size(names) * (1 - regret) * (write + read * requests)
-        pays = bool(names) and self._outweighs(saved, regret, names, history)
-        self.state.changed = self.state.withheld is not None
+        saved = (self._size(names) - self._finder_chars) * (1 - regret) * (write + read * requests)
+        pays = saved > 0 and self._outweighs(saved, regret, names, history)
+        self.state.changed |= bool(self.state.withheld)
         self.state.withheld = sorted(names) if pays else []
 
     def _shrinking_pays(self, names: Set[str], history: Sequence[Json]) -> bool:

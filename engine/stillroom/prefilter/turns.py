@@ -1,6 +1,6 @@
 """What the prefilter reads from a history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from stillroom.messages import Json, Message, view
@@ -16,11 +16,15 @@ class Turn(NamedTuple):
     media: int = 0
 
 
-def spoken(messages: Sequence[Json], start: int = 0) -> Iterator[tuple[int, Message]]:
-    """The user's and the assistant's messages with their positions, newest first."""
-    for position in reversed(range(start, len(messages))):
+def spoken(messages: Sequence[Json], positions: Iterable[int]) -> Iterator[tuple[int, Message]]:
+    """The user's and the assistant's messages among these. Each is viewed only when it is reached."""
+    for position in positions:
         if messages[position]["role"] in ("user", "assistant") and (message := view(messages[position])).role != "tool":
             yield position, message
+
+
+def newest_first(messages: Sequence[Json]) -> Iterator[tuple[int, Message]]:
+    return spoken(messages, reversed(range(len(messages))))
 
 
 def turn_at(messages: Sequence[Json], position: int) -> Turn:

@@ -17,7 +17,7 @@ signals:
     description: A path, a file name, an address, an identifier, an option or a ticket.
     when:
       match: |-
-        (?x)://|www\.|`|\w@\w|[a-z]_(?!script\b|tube\b)[a-z]|\w\(\)|[a-z]{3}\([a-z]|::|(?<!\S)(?:[~.]*/\w|--?[a-z]{2}|[$@][a-z]|\#[0-9]|\.[a-z]{2})
+        (?x)://|</|www\.|`|\w@\w|[a-z]_(?!script\b|tube\b)[a-z]|\w\(\)|[a-z]{3}\([a-z]|::|(?<!\S)(?:[~.]*/\w|--?[a-z]{2}|[$@][a-z]|\#[0-9]|\.[a-z]{2})
         |\w/[\w.-]+/\w|\b[a-z]:\\|\w\.(?!js\b)[a-z]{2,5}\b|\w\w\.[chr]\b|(?<!node|vue|next)\.js\b|\b[a-z]{2,8}-[0-9]{2,}\b(?<!covid-19)
         |\b(?:src|lib|docs|tests?)/|(?<![a-z])(?:git|npm|pytest|kubectl|sudo|ssh|readme|makefile|dockerfile|todo|repo|localhost|traceback|jira|slack|pr|ci)(?![a-z])
     weight: 7
@@ -96,6 +96,16 @@ signals:
     tests:
       - {input: 'What is the weather in Oslo?'}
       - {input: 'What is a rainbow?', matches: false}
+  - id: en-sources
+    description: A wish for sources, media or things to choose from.
+    when:
+      match: |-
+        (?x)\b(?:articles|papers|studies|research|sources|data|recommend\w*|find|looking\ for|locate|search\w*|plugin|click|button|videos?|images?|photos?
+        |lyrics|places|can\ you\ (?:please\ )?(?:provide|create|get)|i\ (?:want|need)\ to)\b
+    weight: 1.5
+    tests:
+      - {input: 'Are there studies on the effects of caffeine?'}
+      - {input: 'What are the effects of caffeine?', matches: false}
   - id: en-personal
     description: The user's own things and past, which only a tool can know.
     when: {match: '\b(?:my|our|(?:did|have|am) (?:i|we)|do i have|(?:we|i|you) (?:said|told|discussed|decided)|did you)\b'}
@@ -146,7 +156,7 @@ signals:
       match: |-
         (?x)\b(?:jokes?|riddles?|puns?|trivia|(?:fun|cool|interesting|random)\ facts?|facts?\ about|something\ (?:funny|interesting)|poems?|haikus?|limericks?
         |sonnets?|story|essay|slogan|synonyms?|antonyms?|rhymes?|grammar|grammatical\w*|sentences?|paragraphs?|translate|rephrase|paraphrase|proofread
-        |brainstorm|pretend|role-?play|imagine|act\ as|(?:assume|take\ on|play)\ the\ role|what\ if|suppose|prove\ that|solve\ for|how\ (?:do|would|to)\ (?:you\ |i\ )?(?:say|spell)
+        |brainstorm|pretend|role-?play|imagine(?=\ )|act\ as|(?:assume|take\ on|play)\ the\ role|what\ if|suppose|prove\ that|solve\ for|how\ (?:do|would|to)\ (?:you\ |i\ )?(?:say|spell)
         |(?:meaning|definition)\ of|square\ root|the\ probability|pros\ and\ cons|equations?|integers?|triangle|theorem|remainder|inequality|persona|embody|in\ the\ style\ of|like\ i'm|simple\ terms|syllogism|analogy|metaphor
         |the\ following\ (?:\w+\ )?(?:text|statement|passage|question|word|phrase|review|number)s?
         |(?:write|compose|draft|craft)\ (?:me\ )?an?\ (?:\w+\ ){0,2}(?:letter|speech|song|toast|dialogue|blog|headline|tagline|outline|description))\b

@@ -32,10 +32,10 @@ signals:
   - id: pt-unaided
     when:
       match: |-
-        (?x)\b(?:explique|o\ que\ (?:e|sao|significa)|como\ se\ diz|diferencas?\ entre|piada|uma\ historia|traduza|imagine|descreva|suponha|finja|redacao|probabilidade|equacao|vantagens|quem\ (?:foi|inventou)
+        (?x)\b(?:explique|o\ que\ (?:e|sao|significa)|como\ se\ diz|diferencas?\ entre|piada|uma\ historia|traduza|imagine\ que|descreva|suponha|finja|redacao|probabilidade|equacao|vantagens|quem\ (?:foi|inventou)
         |voce\ (?:e|gosta|acha|ama|sente|dorme)
         |seu\ nome|anos\ voce|te\ (?:adoro|odeio)|estou\ (?:muito\ )?(?:triste|feliz|entediad|cansad)\w*
-        |^(?=.{,70}\Z).*\b(?:(?:voce|vc)(?!\ (?:pode|poderia|consegue))|obrigad[oa]|amigos?)|^(?:eu\ )?(?:sou|estou|to|gosto|adoro|te))\b
+        |^(?=.{,70}\Z).*\b(?:(?:voce|vc)(?!\ (?:pode|poderia|consegue))|obrigad[oa]|amigos?)|^(?:eu\ )?(?:sou|estou|gosto|adoro|te))\b
       not:
         match: |-
           (?x)\b(?:\A(?=(?s:.{,120})\Z).*\b(?:meus?|minhas?|noss[oa]s?|[dn]?es[st][ea]s?|is[st]o)|aqui
@@ -53,7 +53,7 @@ signals:
     when:
       match: |-
         (?x)\b(?:expliquez?|decri(?:s|vez)|qu'est-ce\ qu(?:e\ l|'un)\w*|c'est\ quoi|que\ signifie|pourquoi|comment\ (?:fonctionne|dit-on|t'appelles)|differences?\ entre
-        |blague|poeme|une\ histoire|tradui(?:s|sez)|redigez?|imaginez?|suppos(?:ons|ez)|incarnez?|le\ role\ d\w*|discutez|paragraphe|probabilite|equation|avantages|qui\ etait
+        |blague|poeme|une\ histoire|tradui(?:s|sez)|redigez?|imaginez|imagine\ que|suppos(?:ons|ez)|incarnez?|le\ role\ d\w*|discutez|paragraphe|probabilite|equation|avantages|qui\ etait
         |es-tu|tu\ es|etes-vous|aimes-tu|tu\ aimes|je\ t'aime|ton\ nom|age\ as-tu
         |penses-tu|je\ (?:suis|me\ sens)\ (?:tres\ )?(?:triste|heureu|fatigue|seul|content)\w*
         |^(?=.{,70}\Z)(?!.*\b(?:peux|pouvez|pourr\w+|plait)\b).*\b(?:tu|toi|t'(?:es|as)|merci)|^(?:je\ suis|j'(?:aime|adore)|je\ (?:te|deteste)))\b

@@ -22,6 +22,7 @@ SETTINGS = {
             topics=mapping("Words that stand in for each other.", text("The words, separated by spaces.")),
             topic_weight=number("What the most relevant tool gains from a topic that the turn touches.", 0, 100),
             sure_score=number("The best score, in rarest words, at which only `min_share` is offered.", 0.01, 100),
+            sure_per_term=number("What each of the turn's terms adds to that: long requests have many steps.", 0, 100),
             unsure_score=number("The best score below which every tool is offered.", 0, 100),
             min_share=number("The share of the catalogue's size that a sure ranking fills.", 0, 1),
             max_share=number("The share that a barely usable ranking fills.", 0, 1),

@@ -1,8 +1,268 @@
+# Search results, JSON and tables.
 version: 1
+settings:
+  data:
+    min_records: 8
+    rare_share: 0.05
+    outlier_spread: 2
+    max_outliers: 3
+    samples: 3
+    piece_chars: 240
+    snippet_pieces: 3
+    whole_chars: 100
+    cell_chars: 40
+    lossless_ratio: 4
+    max_values: 100000
+    prose_bytes: 100
+    article_paragraphs: 3
+    page_noise:
+      - {match: '!\[[^\[\]\n]{0,300}+\]\([^()\n]*+\)', replace: '[image]'}
+      - {match: '\]\([^()\s]{300,}+\)', replace: '](…)'}
+    untrusted_heading: '\n(?:Source: [^\n]{1,80}\n---\n)?'
+    untrusted_frame_chars: 1500
+  guard:
+    phrases: {items_omitted: true, keys_omitted: true, chars_omitted: true, columns_omitted: true}
+
+phrases:
+  json_note_key: _stillroom
+  json_note: '[stillroom: {notice}]'
+  json_complete: minified, nothing omitted
+  json_gap_key: …
+  items_omitted: '[…{count} items omitted]'
+  keys_omitted: '[…{count} keys omitted]'
+  chars_omitted: '[…{count} chars omitted]'
+  at_lines: '{marker} lines {first}-{last}'
+  search_note: '[stillroom: {count} hits, other fields and sections omitted; {notice}]'
+  table_header: '[{rows} rows, {columns} columns, separator {separator}]'
+  table_ragged: '[{count} more rows have another number of fields, and are not in the statistics]'
+  column: '[{name}: {facts}]'
+  column_numbers: '{low} to {high}, median {median}, mean {mean}'
+  column_range: '{count} distinct, {low} to {high} as text'
+  column_values: '{count} distinct: {values}'
+  column_empty: '{count} empty'
+  columns_omitted: '[…{count} columns omitted]'
+
 classifiers:
   - id: search
+    description: What a search tool returned, or a known provider's response however it was fetched.
     multiplier: 4
-    when: {family: search}
+    when:
+      any:
+        - family: search
+        - json: >-
+            organic_results[0].link || organic[0].link || webPages.value[0].url || web.results[0].url
+            || (kind == 'customsearch#search') || (results[0].url && (query || requestId || resolvedSearchType))
+    tests:
+      - {tool: web_search, input: "1. [Tides](https://example.org/tides)\n"}
+      - command: curl -s https://search.example/v1
+        input: '{"query": "tides", "results": [{"title": "Tides", "url": "https://example.org", "content": "Twice a day."}]}'
+      - name: a list of records that have addresses
+        command: curl -s https://shop.example/v1/items
+        input: '{"count": 1, "results": [{"name": "Rope", "url": "https://shop.example/1", "price": 4}]}'
+        matches: false
   - id: api
+    description: JSON or JSON Lines from any tool but a file read.
     multiplier: 4
-    when: {starts: '\s*[\[{]', json: '@'}
+    when: {starts: '\ufeff?\s*(?:[\[{]|HTTP/|SECURITY NOTICE)', json: '@'}
+    tests:
+      - {command: gh api repos/acme/app, input: "{\"id\": 1, \"name\": \"app\", \"default_branch\": \"main\"}\n"}
+      - {command: ./job, input: "[1/3] Building\n[2/3] Linking\n", matches: false}
+
+groups:
+  # Only what ends above zero is shown, so routine records never fill a large budget.
+  json:
+    - score: {weight: 0.9}
+    - fade: {after: 20, power: 1}
+    - score: {label: last, weight: 1.5}
+    - score: {label: odd, weight: 2}
+    - use: json-trouble
+    - contrast: {weight: 20, field_ends: '":', margin: 1.5}
+    - together: {record: item, above: 2, share: 0.5}
+    - scale: {by: 0.1}
+    - scale:
+        match: >-
+          (?i)^"(?:id|key|name|full_?name|display_?name|title|subject|summary|number|login|path|file|filename|status|state|phase|conclusion|version|level|msg|message|body|text|content|description)":[^{\[]
+        by: 10
+    - scale: {label: item, match: '^"[^"]*"(?::\{)?$', by: 10}
+    - scale: {label: repeat, unless: '(?i)^"(?:status|state|phase|conclusion|level|version)"', by: 0.25}
+    - score: {label: first, weight: 0.6}
+    - score: {label: sample, weight: 0.32}
+    - score: {label: odd, weight: 1}
+    - relevant: {weight: 0.4}
+    - use: json-trouble
+    - scale:
+        match:
+          - '_url":"https?://api\.'
+          - '\{[/?][\w,]+\}"$'
+          - '^"(?:node_id|gravatar_id|avatar_url|etag|selfLink|managedFields|_links|integrity)":'
+        by: 0.1
+    - scale: {label: more, by: 0.7}
+    - fade: {after: 1, power: 0, depth: 0.93}
+    - score: {weight: -0.3}
+  json-trouble:
+    - score:
+        match:
+          - '(?i)^"\w*(?:errors?|exception|failures?|warnings?|traceback)(?:_?message)?":(?!null|false|0$|""|"?none)'
+          - '(?i)^"(?:\w*status|state|phase|level|severity|result|conclusion|outcome|reason|type|action)":"\w*(?:error|fail|fatal|critical|denied|time_?out|timed_out|crash|backoff|unhealthy|oomkilled)'
+          - '(?i)^"(?:ok|success|passed|healthy|ready)":false'
+          - '(?i)^"(?:status|status_?code|code)":[45][0-9][0-9]$'
+        weight: 6
+
+rules:
+  - id: search-hits
+    description: Every hit's title and address, then the start of its text and the parts that the intent asks about.
+    when: {kind: search, json: '@'}
+    split:
+      search:
+        select:
+          # Tavily, Exa and OpenClaw
+          - >-
+            results[].{title: title, url: url, date: publishedDate || published_date || published,
+            text: [summary, highlights, snippet, description, content, text, raw_content][]}
+          # Google
+          - 'items[].{title: title, url: link, text: snippet}'
+          # Bing
+          - '[webPages.value, news.value][].{title: name, url: url, date: datePublished, text: snippet || description}'
+          # Brave
+          - >-
+            [web.results, news.results, discussions.results, videos.results][].{title: title, url: url, date: age,
+            text: [description, extra_snippets][]}
+          # SerpAPI and Serper
+          - >-
+            [organic_results, organic, news_results, top_stories][].{title: title, url: link, date: date, text: snippet}
+          # A bare list
+          - '[].{title: title, url: url || link || href, text: snippet || content || body}'
+        about: >-
+          {query: query.original || queries.request[0].searchTerms || queryContext.originalQuery || search_parameters.q
+          || query, answer: answer || answer_box.answer || answer_box.snippet || knowledge_graph.description,
+          total: searchInformation.totalResults || webPages.totalEstimatedMatches || search_information.total_results,
+          error: error, warning: warning}
+    steps:
+      - pin: {label: hit}
+      - score: {weight: -0.1}
+      - score: {label: text, match: '^[^\[!].{100}', weight: 1}
+      - score: {label: snippet, weight: 2}
+      - fade: {after: 2, power: 1}
+      - score: {label: about, weight: 5}
+      - relevant: {weight: 1.5}
+      - score: {weight: -0.45}
+    tests:
+      - name: Tavily
+        tool: web_search
+        budget: 180
+        input: |
+          {"query": "tides", "answer": null, "response_time": 1.2, "images": [], "results": [
+            {"title": "Tide tables", "url": "https://example.org/tables", "score": 0.9, "raw_content": null,
+             "content": "High water comes twice a day on this coast, about fifty minutes later than on the day before."},
+            {"title": "Spring tides", "url": "https://example.org/spring", "score": 0.8, "raw_content": null,
+             "content": "The range is widest just after the new and the full moon, when sun and moon pull in line."},
+            {"title": "Neap tides", "url": "https://example.org/neap", "score": 0.7, "raw_content": null,
+             "content": "The range is narrowest at the quarters of the moon, when the two pull at right angles."}]}
+        keeps: [Tide tables, example.org/spring, Neap tides, example.org/neap]
+        drops: response_time
+      - name: JSON without hits
+        tool: web_search
+        input: "{\"term\": \"tides\", \"count\": 12}\n"
+        repeat: 600
+        matches: false
+  - id: search-listing
+    description: Search results as text. Every line with an address, and the title before a bare one, comes first.
+    when: {kind: search, not: {json: '@'}, lines: {match: 'https?://'}}
+    split: {lines: {names: {share: 0.1, max_tokens: 200}}}
+    steps:
+      - relevant: {weight: 2}
+      - score: {match: 'https?://', weight: 1, after: 3}
+      - score: {match: 'https?://', weight: 100}
+      - score: {match: '(?i)^\W*(?:url|link|source)?\W*https?://', before: 1, weight: 100, decay: 1}
+    tests:
+      - tool: search
+        input: "Title: Tide tables\nURL: https://example.org/tables\n\nHigh water comes twice a day on this coast.\n\n"
+        repeat: 20
+        budget: 200
+        keeps: "Title: Tide tables\nURL: https://example.org/tables"
+      - {tool: search, input: "Nothing was found for this query.\n", repeat: 900, matches: false}
+  - id: fetched-page
+    description: A fetch tool's JSON whose `text` is the page.
+    when: {json: "url && type(text) == 'string'"}
+    split: {page: {field: text}}
+    steps:
+      - use: page
+    tests:
+      - tool: web_fetch
+        budget: 150
+        input: >-
+          {"url": "https://example.org", "status": 200, "text": "# Tides\n\nHigh water comes twice a day.\n\n## Causes\n\nThe
+          moon pulls the sea towards itself, and the earth turns under the bulge that this makes, so that each coast
+          passes through it once a day. A second bulge stands on the far side, where the pull is weakest.\n\nThe sun
+          adds a smaller pull of its own, which is why the range changes over the month and is widest when the two
+          stand in line, just after the new and the full moon.\n\nThe shape of a coast matters more than either, since
+          a bay whose length suits the period of the tide swings like water in a bath and may rise by many metres."}
+        keeps: ['"status":200', '# Tides']
+        drops: smaller pull
+      - name: records that have a text
+        input: "{\"url\": \"https://example.org\", \"text\": \"A short note.\"}\n"
+        repeat: 500
+        matches: false
+  - id: json
+    description: The first record in full, what names the others, and the records that are odd, failed or asked about.
+    when: {json: '@'}
+    split: json
+    steps:
+      - use: json
+    tests:
+      - command: ./export
+        input: "{\"id\": 9007199254740993, \"status\": \"done\", \"note\": null}\n"
+        repeat: 900
+        keeps: ['{"id":9007199254740993,"status":"done","note":null}', items omitted]
+      - name: a failed command
+        command: ./export
+        exit_code: 2
+        input: "{\"id\": 1, \"error\": \"quota exceeded\"}\n"
+        repeat: 900
+        keeps: [exit code 2, quota exceeded]
+      - {command: ./job, input: "[12] worker {started}\n", repeat: 900, matches: false}
+  - id: json-text
+    description: A JSON file that does not parse, because of comments, a gutter or a host's cut. Its outer levels.
+    when: {category: file, path: ['*.json', '*.jsonc', '*.json5']}
+    split: {lines: {names: {share: 0.2, max_tokens: 400}}}
+    steps:
+      - score: {match: '^(?: {0,2}|\t)"', weight: 3}
+      - score: {match: '^(?: {3,4}|\t\t)"', weight: 1}
+      - score: {first: 1, after: 30, weight: 2, decay: 0.9}
+      - relevant: {weight: 6}
+      - fold: {ignore: '0123456789', power: 1}
+      - spread: {forward: 0.6, backward: 0.3}
+      - use: host-notes
+    tests:
+      - tool: read
+        args: {path: settings.jsonc}
+        input: "  // The editor's font.\n  \"editor.fontSize\": 14,\n"
+        repeat: 300
+        keeps: '  "editor.fontSize": 14,'
+      - {tool: read, args: {path: events.json}, input: "{\"id\": 1}\n", repeat: 900, matches: false}
+  - id: table
+    description: Statistics for each column, the header, and rows that are typical, odd or asked about.
+    when:
+      any:
+        - path: ['*.csv', '*.tsv', '*.tab', '*.psv']
+        # A header of three or more names.
+        - starts: '\ufeff?"?[^\W0-9][\w .%/()-]{0,40}+"?([,;\t|])(?: ?"?[^\W0-9][\w .%/()-]{0,40}+"?(?:\1|\r?$)){2,}+$'
+          failed: false
+    split: {table: {separators: ["\t", ';', '|', ',']}}
+    steps:
+      - relevant: {weight: 5}
+      - score: {label: row, first: 5, last: 2, weight: 4}
+      - score: {label: spaced, weight: 1}
+      - score: {label: [odd, ragged], weight: 0.6}
+      - score: {label: [odd, ragged], first: 5, weight: 2}
+      - score: {label: column, weight: 8}
+      - score: {label: header, weight: 4}
+      - pin: {label: header, last: 1}
+      - use: host-notes
+      - score: {weight: -0.5}
+    tests:
+      - command: cat levels.csv
+        input: "north;1,5;ok\nsouth;2,5;\n"
+        repeat: 400
+        keeps: ['800 rows, 3 columns', '1,5 to 2,5', 400 empty, 'north;1,5;ok']
+      - {command: python load.py levels.csv, input: "Loaded one more batch.\n", repeat: 900, matches: false}

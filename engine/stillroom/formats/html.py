@@ -1,0 +1,129 @@
+"""An HTML page as its text, written as Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import Any
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from stillroom import spec
+from stillroom.formats.document import FORMATS, Content, Document
+from stillroom.formats.page import Derived
+
+MAX_DEPTH = 2000
+_BLOCKS = "p div section article main header footer aside nav ul ol dl table blockquote figure figcaption form details"
+_NESTING = re.compile(rf"<(/?)(?!p[\s>])(?:{_BLOCKS.replace(' ', '|')}|span|center|b|i|em|strong|font)[\s>]", re.I)
+_AROUND = {
+    **dict.fromkeys(_BLOCKS.split(), ("\n\n", "\n\n")),
+    **{f"h{level}": (f"\n\n{'#' * level} \x02", "\x03\n\n") for level in range(1, 7)},
+    **dict.fromkeys(["td", "th"], ("\x02", "\x03 | ")),
+    **dict.fromkeys(["br", "dt", "dd", "tr", "summary"], ("\n", "")),
+    "li": ("\n- \x01", ""),
+    "code": ("`", "`"),
+}
+# \x01 takes up the space after it; the text between \x02 and \x03 goes on one line if it is short; \x04 holds code.
+_INLINE = re.compile("\x02([^\x02\x03]{0,400})\x03")
+_MARKS = re.compile("\x01\\s*|[\x02\x03]")
+_SPACES = re.compile("[\\s\x01-\x05]+")
+_MAIN = "\x05"
+
+
+class _Writer:
+    def __init__(self, main: int) -> None:
+        self._main = main
+        self._parts: list[str] = []
+        self._code: list[str] = []
+
+    def write(self, root: LexborNode) -> None:
+        parts = self._parts
+        pending: list[LexborNode | str] = [root]
+        while pending:
+            node = pending.pop()
+            if isinstance(node, str):
+                parts.append(node)
+            elif (tag := node.tag) == "-text":
+                parts.append(_SPACES.sub(" ", node.text_content or ""))
+            elif tag == "pre":
+                parts.append("\n\n\x04\n\n")
+                for line_break in node.css("br"):
+                    line_break.replace_with("\n")
+                self._code.append(node.text().strip("\n"))
+            elif tag == "a" and not node.css_first("h1,h2,h3,h4,p"):
+                parts.append(_link(node))
+            else:
+                before, after = _AROUND.get(tag or "", ("", ""))
+                edge = f"\n\n{_MAIN}" if node.mem_id == self._main else ""
+                pending += [after + edge, *reversed(list(node.iter(include_text=True))), edge + before]
+
+    def sections(self) -> list[str]:
+        """The text before, of and after the main content."""
+        text = _MARKS.sub("", _INLINE.sub(lambda found: " ".join(found[1].split()), "".join(self._parts)))
+        code = iter(self._code)
+        sections = []
+        for section in text.split(_MAIN):
+            lines = (" ".join(line.split()) for line in section.split("\n"))
+            tidy = re.sub("\n{3,}", "\n\n", "\n".join(line for line in lines if not line or line.strip("-#|` ")))
+            sections.append(re.sub("\x04", lambda _: f"```\n{next(code)}\n```", tidy.strip()))
+        return sections
+
+
+def _link(node: LexborNode) -> str:
+    text, address = _SPACES.sub(" ", node.text()), _SPACES.sub("", node.attributes.get("href") or "#")
+    return (
+        text
+        if text.isspace() or not text or address.startswith(("#", "javascript:"))
+        else f"[{text.strip()}]({address})"
+    )
+
+
+def _main(tree: LexborHTMLParser) -> int:
+    """The element whose paragraphs hold the most text; it counts for less at each level above."""
+    weights: Counter[int] = Counter()
+    for paragraph in tree.css("p, pre"):
+        size, holder = len(paragraph.text(strip=True)), paragraph.parent
+        while holder and holder.tag != "html" and size > 1:
+            weights[holder.mem_id] += size
+            size, holder = size * 2 // 3, holder.parent
+    return max(weights, key=weights.__getitem__, default=0)
+
+
+def _is_too_deep(text: str) -> bool:
+    """The parser's time grows with the square of the depth."""
+    steps = [-1 if closing else 1 for closing in _NESTING.findall(text)] if text.count("<") > 4 * MAX_DEPTH else []
+    return max(accumulate(steps, lambda depth, step: max(depth + step, 0)), default=0) > MAX_DEPTH
+
+
+@FORMATS.declare(
+    spec.record(
+        "The text of an HTML page, split as `markdown`. The blocks outside its main content have the label `aside`.",
+        required=["remove"],
+        remove=spec.text("A CSS selector for the elements to leave out."),
+    ),
+    "split: {html: {remove: 'script, style, nav'}}",
+)
+def html(content: Content, options: Mapping[str, Any]) -> Document | None:
+    if _is_too_deep(content.facts.text):
+        return None
+    tree = LexborHTMLParser(content.facts.text.removeprefix("\ufeff"))
+    title = tree.css_first("title")
+    heading = f"# {' '.join(title.text().split())}" if title else ""
+    for node in reversed(tree.css(options["remove"])):
+        if node.tag not in ("html", "body"):
+            node.decompose(recursive=False)
+    writer = _Writer(_main(tree))
+    if tree.body:
+        writer.write(tree.body)
+    sections = writer.sections()
+    if not any(sections):
+        return None  # a page that scripts build says more in its source
+    before, main, after = sections if len(sections) == 3 else ("", *sections, "")
+    head = "".join(part + "\n\n" for part in (heading, before) if part)
+    lines = Derived(f"{head}{main}\n\n{after}".rstrip(), content)
+    document = lines.outlined(content, content.say("html_header", notice=content.notice))
+    first, units = head.count("\n") + 1, document.units
+    inside = range(first, first + main.count("\n") + 1)
+    units.labels = {**units.labels, "aside": [at for at, line in enumerate(units.lines or ()) if line not in inside]}
+    units.lines = None
+    return document

@@ -1,0 +1,25 @@
+"""A long string inside structured data, of which some pieces may be shown."""
+
+from collections.abc import Container
+from itertools import groupby
+
+from stillroom.formats.document import Content
+from stillroom.formats.lines import pieces
+from stillroom.formats.untrusted import unwrapped
+
+
+class Passage:
+    def __init__(self, text: str, limit: int, content: Content, by_line: bool = False) -> None:
+        body, self._wrapped = unwrapped(text, content.facts, content.say)
+        self._say = content.say
+        parts = body.splitlines(keepends=True) if by_line and len(body) > limit else [body]
+        self.pieces = [piece for part in parts for piece in pieces(part, limit)]
+        self.indexes = list(range(len(self.pieces)))
+        """The unit that each piece became."""
+
+    def excerpt(self, kept: Container[int]) -> str:
+        parts = []
+        for shown, run in groupby(zip(self.indexes, self.pieces, strict=True), lambda pair: pair[0] in kept):
+            text = "".join([piece for _, piece in run])
+            parts.append(text if shown or text.isspace() else self._say("chars_omitted", count=len(text)))
+        return self._wrapped("".join(parts))

@@ -1,0 +1,31 @@
+from stillroom.spec import array, integer, number, pattern, record, text
+
+SETTINGS = {
+    "data": record(
+        "JSON, tables and other structured content.",
+        min_records=integer("The fewest records among which one can be odd.", 2),
+        rare_share=number("A value or a field is rare if at most this share of the records has it.", 0, 0.5),
+        outlier_spread=number("How far past the middle 80% of a field an outlier lies, in widths of that range.", 0),
+        max_outliers=integer("The most outliers at each end of a field's range.", 1),
+        samples=integer("How many distinct values of a field are samples, or are listed for a column.", 1),
+        piece_chars=integer("A longer string is split, so that a part of it can be shown.", 40),
+        snippet_pieces=integer("A search hit's text of at most so many pieces is a snippet.", 1),
+        whole_chars=integer("An object or array of at most so many characters is shown whole or not at all.", 0),
+        lossless_ratio=number("JSON of at most so many budgets is first tried minified and complete.", 0),
+        max_values=integer("After so many values of a JSON text, objects and arrays are no longer taken apart.", 100),
+        cell_chars=integer("How much of a value the statistics of a column quote.", 1),
+        prose_bytes=integer("The least size of a paragraph that counts as prose, without its links' addresses.", 1),
+        article_paragraphs=integer("A page with so many paragraphs of prose is an article.", 1),
+        page_noise=array(
+            "What is taken out of a Markdown page that is not a file, in this order.",
+            record(
+                "A replacement.",
+                required=["match"],
+                match=pattern("The noise."),
+                replace=text("Plain text to put in its place; nothing unless given."),
+            ),
+        ),
+        untrusted_heading=pattern("What a host puts between its opening marker and the untrusted content."),
+        untrusted_frame_chars=integer("The most text around such content that is kept with each excerpt.", 0),
+    )
+}

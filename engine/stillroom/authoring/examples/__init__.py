@@ -20,6 +20,7 @@ from stillroom.engine import Engine
 from stillroom.errors import InputError
 from stillroom.evaluator.trace import Trace
 from stillroom.policy.model import Entry
+from stillroom.results import Distilled
 from stillroom.spec import listed
 
 
@@ -50,18 +51,10 @@ class Example:
 
     def text(self) -> str:
         """The test's `input`, or the content of its `file`, `repeat` times."""
-        if "input" in self.test and "file" in self.test:
-            raise InputError("a test takes 'input' or 'file', not both")
-        text = self.fixture(self.test["file"]) if "file" in self.test else "".join(listed(self.test.get("input")))
-        if len(text) * (repeat := int(self.test.get("repeat", 1))) > self.engine.results.max_chars:
-            raise InputError("the input is larger than settings.distill.max_input_mb")
-        return text * repeat
+        return input_of(self.test, self.folder, self.engine.results.max_chars)
 
     def fixture(self, name: str) -> str:
-        if self.folder is None:
-            raise InputError("a policy that is not saved cannot read fixtures")
-        with (self.folder / name).open(encoding="utf-8", errors="surrogateescape", newline="") as file:
-            return file.read(self.engine.results.max_chars + 1)
+        return input_of({"file": name}, self.folder, self.engine.results.max_chars)
 
     def call(self) -> dict[str, Any]:
         return call_of(self.test)
@@ -87,6 +80,28 @@ class Example:
                 yield f"drops: the output still holds {text!r}"
             elif source is not None and text not in source:
                 yield f"drops: {text!r} is not in the input, so this checks nothing"
+
+
+def input_of(test: Mapping[str, Any], folder: Path | None, max_chars: int) -> str:
+    if "file" not in test:
+        text = "".join(listed(test.get("input")))
+    elif "input" in test:
+        raise InputError("a test takes 'input' or 'file', not both")
+    elif folder is None:
+        raise InputError("a policy that is not saved cannot read fixtures")
+    else:
+        with (folder / test["file"]).open(encoding="utf-8", errors="surrogateescape", newline="") as file:
+            text = file.read(max_chars + 1)
+    if len(text) * (repeat := int(test.get("repeat", 1))) > max_chars:
+        raise InputError(f"the input has more than {max_chars:,} characters (settings.distill.max_input_mb)")
+    return text * repeat
+
+
+def distill(engine: Engine, text: str, test: Mapping[str, Any], session: str, trace: Trace | None) -> Distilled:
+    """Makes the call that a test describes."""
+    if test.get("repeated"):
+        engine.distill(text, **call_of({**test, "budget": 1}), session=session)
+    return engine.distill(text, **call_of(test), session=session, trace=trace)
 
 
 def call_of(test: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,13 +1,11 @@
-from stillroom.authoring.examples import Example, Outcome, budget_in, call_of
+from stillroom.authoring.examples import Example, Outcome, budget_in, distill
 from stillroom.authoring.explain import verdict
 from stillroom.results import Distilled
 
 
 def run(example: Example) -> Outcome:
-    engine, text = example.engine, example.text()
-    if example.test.get("repeated"):
-        engine.distill(text, **call_of({**example.test, "budget": 1}), session=example.session)
-    view = engine.distill(text, **example.call(), session=example.session, trace=example.trace)
+    text = example.text()
+    view = distill(example.engine, text, example.test, example.session, example.trace)
     if view.error or not (view.rule or view.ref):
         return Outcome([verdict(view, example.trace) + _advice(example, view)], view.text, view.rule)
     units = example.trace.units

@@ -1,7 +1,7 @@
 """What the policy commands share."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, is_dataclass
 from functools import cache
 from pathlib import Path
@@ -11,10 +11,12 @@ import click
 
 from stillroom.authoring import annotations, subjects
 from stillroom.cli import _shared as shared
+from stillroom.formats.lines import split_lines
 from stillroom.paths import POLICIES, policy_file
 from stillroom.policy.problems import Place
 
 _WIDTH = 100
+_OUTPUT_LINES = 40
 
 files_argument = click.argument("files", nargs=-1, type=click.Path(path_type=Path))
 only_option = click.option("--only", default="*", metavar="ID_GLOB", help="Only the entries whose id fits this glob.")
@@ -58,6 +60,14 @@ def named(files: Sequence[Path]) -> str:
 
 def cut(text: str) -> str:
     return text.replace("\n", " ")[:_WIDTH] + "…" * (len(text) > _WIDTH)
+
+
+def quoted(title: str, output: str) -> Iterator[str]:
+    if lines := output and split_lines(output):
+        yield f"  {title}:"
+        yield from (f"  | {line}" for line in lines[:_OUTPUT_LINES])
+        if len(lines) > _OUTPUT_LINES:
+            yield f"  ({len(lines) - _OUTPUT_LINES:,} more lines; --json has them all)"
 
 
 def count(number: int, noun: str) -> str:

@@ -1,15 +1,12 @@
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from textwrap import indent
 
 import click
 
 from stillroom.authoring import junit, suite
 from stillroom.cli import _shared as shared
 from stillroom.cli.policy import _common as common
-
-_OUTPUT_LINES = 60
 
 
 @click.command("test")
@@ -60,11 +57,7 @@ def command(
 def _failure(result: suite.Result) -> Iterator[str]:
     yield f"{common.short(result.place)}: FAIL {result.entry}: {result.name}"
     yield from (f"  {fault}" for fault in result.faults)
-    if lines := result.output.splitlines():
-        yield f"  output ({result.winner or 'nothing'} won):"
-        yield indent("\n".join(lines[:_OUTPUT_LINES]), "  | ", lambda _: True)
-        if len(lines) > _OUTPUT_LINES:
-            yield f"  ({len(lines) - _OUTPUT_LINES:,} more lines; --json has them all)"
+    yield from common.quoted(f"output ({result.winner or 'nothing'} won)", result.output)
     yield ""
 
 

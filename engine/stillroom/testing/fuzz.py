@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from math import inf
+from random import Random
 from time import monotonic
 from typing import Any
 
@@ -94,7 +95,7 @@ class Fuzzer:
         )
         problem = site.problem("backtracking", message, "")
         entry = next((each for kind in KINDS for each in policy.entries(kind) if each.id == problem.entry), None)
-        call = hypothesis.find(cases(policy, entry.id), bool, settings=_settings(1)).as_test() if entry else {}
+        call = _plainest_call(policy, entry) if entry else {}
         test = call | {"input": attack._replace(times=attack.times * 2).text + "\n", "repeat": 10, "budget": 20}
         self.report.failures.append(Failure(problem.check, message, problem.entry, problem.place, _for(entry, test)))
 
@@ -146,6 +147,10 @@ def _settings(examples: int) -> hypothesis.settings:
         suppress_health_check=list(hypothesis.HealthCheck),
         verbosity=hypothesis.Verbosity.quiet,
     )
+
+
+def _plainest_call(policy: Policy, entry: Entry) -> dict[str, Any]:
+    return hypothesis.find(cases(policy, entry.id), bool, settings=_settings(1), random=Random(0)).as_test()
 
 
 def _first_failure(run: Run, target: Entry | None) -> Failure | None:

@@ -238,6 +238,7 @@ def test_the_tool_promotes_in_the_sessions_workspace(tiers_with, work):
     assert "Cone six" in tiers.text(work)
     assert "did you mean 'kiln'" in toolbox.call("promote_thread", {"key": "kilm"}, "s")
     assert "no workspace" in toolbox.call("promote_thread", {"key": "kiln"}, "other")
+    assert "nine" in toolbox.call("promote_thread", {"key": "ferry"}, "")
 
 
 @pytest.mark.parametrize("key", ["diary.md", "../diary"])

@@ -37,10 +37,13 @@ class Tiers:
         self._results, self.policy = results, results.policy
         self._settings = results.policy.settings["tiers"]
         self._memory = lru_cache(maxsize=8)(self._assembled)
+        self._sessionless: Path | None = None  # not in the store, where other processes would find it
 
     def text(self, workspace: Path | None = None, session: str = "") -> str:
         """What to add to the system prompt. The session's `promote_thread` calls then go to this workspace."""
-        if workspace and session:
+        if not session:
+            self._sessionless = workspace
+        elif workspace:
             self._remember(session, "tiers:workspace", str(Path(workspace).absolute()))
         if not (workspace or self._settings["workspace"]) or not (folder := self.workspace(workspace)).has_context():
             return ""
@@ -102,12 +105,11 @@ class Tiers:
 
     @cached_property
     def tool(self) -> Tool:
-        return Tool(
-            "promote_thread",
-            {"key": {"type": "string"}},
-            lambda arguments, session: self.promote(arguments["key"], self._recalled(session, "tiers:workspace")),
-            required=["key"],
-        )
+        def run(arguments: dict[str, Any], session: str) -> str:
+            workspace = self._recalled(session, "tiers:workspace") if session else self._sessionless
+            return self.promote(arguments["key"], workspace)
+
+        return Tool("promote_thread", {"key": {"type": "string"}}, run, required=["key"])
 
     def _section(self, folder: Workspace, key: str, listed_in: Sequence[str], new_in: Sequence[str]) -> str:
         file = contextfile.parse(folder.context(), folder.context_name)

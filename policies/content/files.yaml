@@ -13,12 +13,12 @@ classifiers:
             - family: read
             - {family: editor, args: "command == 'view'", not: {match: 'files and directories up to [0-9]'}}
             - any_command: [cat, sed -n, head, tail, nl, bat, batcat, less, more, git cat-file, Get-Content]
-            - {any_command: git show, command_line: '\bshow\s+(?:-\S+\s+)*["'']?[^\s:"''-]*(?:-[^\s:]+)?:[^\s/]'}
+            - {any_command: git show, command_line: '\bshow\s+(?:-\S+\s+)*+[^\s:]*:[^\s/]'}
             - {any_command: [awk, sed], command_line: '\bNR *[<>=]|[0-9]!d|[0-9]q\b'}
             - lines: {match: '^(?: *[0-9]+→| {2,}[0-9]+\t)', count: 5, share: 0.6}  # an edit's echo, or nl | grep
         - not:
-            path: ['*.log', '*.out', '*.json', '*.jsonl', '*.ndjson', '*.ipynb', '*.csv', '*.tsv', '*.bib', '*.html',
-                   '*.htm', '*.md', '*.mdx', '*.markdown', '*.rst', '*.diff', '*.patch', '*.lock', '*-lock.*', '*.min.*']
+            path: ['*.log', '*.out', '*.json', '*.jsonl', '*.ndjson', '*.ipynb', '*.csv', '*.tsv', '*.bib', '*.diff',
+                   '*.patch', '*.lock', '*-lock.*', '*.min.*']
         - any:
             - path: ['*.py', '*.pyi', '*.pyx', '*.go', '*.rs', '*.[jt]s', '*.[jt]sx', '*.[cm][jt]s', '*.vue', '*.svelte',
                      '*.java', '*.kt', '*.kts', '*.scala', '*.groovy', '*.gradle', '*.cs', '*.fs', '*.swift', '*.dart',
@@ -27,20 +27,55 @@ classifiers:
                      '*.zsh', '*.ps1', '*.sql', '*.proto', '*.graphql', '*.tf', '*.nix', '*.css', '*.scss', '*.cmake',
                      '*.mk', '*.toml', '*.yaml', '*.yml', '*.ini', '*.cfg', '*Makefile', '*Dockerfile', CMakeLists.txt]
             - starts: '(?: *1[→\t])?#!/'
-            - lines:
+            - not: {path: ['*.html', '*.htm', '*.md', '*.mdx', '*.markdown', '*.rst']}
+              lines:
                 match: '^(?: *[0-9]+[→\t])?\s*(?:(?:def|func|fn|function) [\w(].*[:{]\s*$|import [\w("{]|from \S+ import |#include [<"])'
                 count: 3
+    tests:
+      - {tool: read, args: {path: src/app.ts}, input: &code "import os\n"}
+      - {name: in a chain, command: 'wc -l a.py && sed -n 1,60p a.py', input: *code}
+      - {name: at a revision, command: 'git show my-branch~2:src/a.go', input: *code}
+      - {tool: str_replace_editor, args: {command: view, path: a.rs}, input: *code}
+      - {name: by content, command: cat bin/deploy, input: "#!/bin/sh\n"}
+      - {name: by gutter, tool: Edit, args: {file_path: a.py}, input: "    12→x = 1\n", repeat: 6}
+      - {name: a run, command: python a.py | tail, input: *code, matches: false}
+      - {name: a write, command: 'cat > a.py', input: *code, matches: false}
+      - {name: a commit, command: 'git show --format=%h:%s HEAD -- a.py', input: *code, matches: false}
+      - {name: a log, command: cat service.log, input: *code, repeat: 5, matches: false}
+
+  - id: prose-file
+    description: Documentation is edited by quoting too.
+    category: file
+    multiplier: 2
+    when:
+      all: [*read, {path: ['*.md', '*.mdx', '*.markdown', '*.rst', '*.adoc', '*.tex']}]
+    tests:
+      - {command: cat README.md, input: *code, repeat: 5}
+      - {command: wc README.md, input: "3 9 40 README.md\n", matches: false}
 
   - id: file
     description: Any other read, by a tool or anywhere in a command chain.
     category: file
     when: *read
+    tests:
+      - {command: cat service.log, input: "started\n"}
+      - {tool: read, args: {path: data.json}, input: '{"a": 1}'}
+      - {command: cat prices.csv, input: "a,b\n1,2\n"}
+      - {name: a filter, command: cat service.log | grep started, input: "started\n", matches: false}
+      - name: a folder
+        tool: str_replace_editor
+        args: {command: view, path: /app}
+        input: "Here's the files and directories up to 2 levels deep in /app:\n/app/a.py\n"
+        matches: false
 
 rules:
   - id: repeated-read
     description: An agent that reads a file again did not find what it needed in the view.
     when: {category: file, tokens: {max: 50000}, repeated: true}
     whole: true
+    tests:
+      - {command: cat a.py, input: &function "def total(items):\n    return sum(items)\n\n", repeat: 600, repeated: true}
+      - {command: cat a.py, input: *function, repeat: 600, matches: false}
 
   - id: ranged-read
     description: The agent has already chosen the lines.
@@ -52,6 +87,11 @@ rules:
         - command_line: '\bsed +(?:-\w+ +)*-n|\bNR *[<>=]|[0-9]!d|[0-9]q\b'
         - {kind: source, command_line: '\b(?:head|tail) +-|--line-range'}
     whole: true
+    tests:
+      - {tool: read, args: {path: a.py, offset: 100}, input: *function, repeat: 600}
+      - {command: "nl -ba a.py | sed -n '1,1800p'", input: *function, repeat: 600}
+      - {name: too large a range, command: "sed -n '1,9000p' a.py", input: *function, repeat: 3000, matches: false}
+      - {name: the end of a log, command: tail -n 600 service.log, input: "request served\n", repeat: 600, matches: false}
 
   - id: source-outline
     description: Imports and signatures, the bodies that the intent points at, and the names in the rest.
@@ -63,7 +103,7 @@ rules:
         definitions:
           # By keyword: Python, Go, Rust, JavaScript, TypeScript, Ruby, PHP, Kotlin, Swift, Elixir, Lua and others.
           - >-
-            (?x)^\ufeff?[ \t]*+
+            (?x)\ufeff?[ \t]*+
             (?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|sealed
               |partial|open|override|async|unsafe|extern|inline|suspend|data|case|local|typedef|const(?=\ (?:fn|enum)))\ )*+
             (?:func\ (?:\([^)\n]*\)\ )?|(?:def|defp|defmodule|fn|fun|function\*?|sub|class|struct|enum|union|interface
@@ -71,12 +111,13 @@ rules:
             (?P<name>[\w$.]++[?!]?)(?=[ \t]*(?:[(<\[{:=]|$)|\ (?:struct|interface|func|extends|implements|for|do|where)\b)
           # At the margin: constants and variables, shell functions, SQL objects and sections of configuration.
           - >-
-            (?x)^(?:(?:export\ |pub\ )?(?:const|let|var|static)\ (?P<name>[\w$]+)\ ?[:=]
+            (?x)(?:(?:export\ |pub\ )?(?:const|let|var|static)\ (?P<name>[\w$]+)\ ?[:=]
               |(?P<name>[\w-]+)\(\)\ *\{|\[\[?(?P<name>[\w.-]+)\]\]?$|(?P<name>[a-z][\w-]*):$
               |(?i:create\ (?:or\ replace\ )?(?:table|view|function|procedure)\ (?:if\ not\ exists\ )?)(?P<name>[\w.]+))
           # By shape: functions and methods of C, C++, Java, C#, Dart and JavaScript classes.
           - >-
-            (?x)^[ \t]{0,8}+(?!(?:if|else|elif|for|foreach|while|switch|catch|return|new|throw|await|with|using|lock|go|defer|func|function|match|try|synchronized|assert|raise|yield)\b)
+            (?x)(?=[^\n(=.]*+\()[ \t]{0,8}+
+            (?!(?:if|else|elif|for|foreach|while|switch|catch|return|new|throw|await|with|using|lock|go|defer|func|function|match|try|synchronized|assert|raise|yield)\b)
             (?:\w[\w:<>,\[\]?*&]*+\ [*&]*){0,6}(?P<name>[\w:~]++)\([^;()'"\n]*+\)(?:(?::|\ throws|\ const|\ override|\ async)[^;={\n]*+)?(?:\ ?\{$|\n[ \t]*\{$)
     steps:
       - relevant: {weight: 4}
@@ -93,3 +134,25 @@ rules:
       - use: host-notes
       - when: {failed: true}
         score: {match: '(?i)\b(?:error|fatal|failed|traceback|no such file)\b', last: 3, weight: 10}
+    tests:
+      - command: cat shop.py
+        intent: Why is apply_discount wrong?
+        input: |
+          import decimal
+
+          def list_items(basket):
+              rows = [describe(item, with_price=True, with_stock=True) for item in basket.items if item.visible]
+              return sorted(rows, key=str.casefold)
+
+          def apply_discount(price, rate):
+              return price * (1 - rate)
+
+        repeat: 120
+        keeps: ['import decimal', "def apply_discount(price, rate):\n    return price * (1 - rate)\n"]
+      - name: a failing chain keeps its error
+        command: cat a.py b.py
+        exit_code: 1
+        input: "def total(items):\n    return sum(items)\n\ncat: b.py: No such file or directory\n"
+        repeat: 400
+        keeps: [exit code 1, No such file]
+      - {command: cat notes.txt, input: "Nothing here is code.\n", repeat: 1200, matches: false}

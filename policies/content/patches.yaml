@@ -20,20 +20,31 @@ classifiers:
     when:
       all:
         - &patch
+          not: {command: [git diff --name-only, git diff --name-status]}
           any:
             - command: [git diff, git show, git log -p, git log --patch, git format-patch, git stash show, gh pr diff,
                         glab mr diff, hg diff, svn diff, jj diff, diff]
             - family: edit
             - {family: editor, args: "command != 'view'"}
             - tool: ['*_diff', 'diff_*', diff, '*_patch']
-            - starts: '\ufeff?(?:diff --git |--- .*\n\+\+\+ .*\n@@ )'
-            - {not: {failed: true}, lines: {match: '^diff --git '}, match: '^@@ -[0-9]'}
+            - failed: false  # the output of a failed run is a log, even if it holds a diff
+              any: [{lines: {match: '^\ufeff?diff --git '}}, {starts: '\ufeff?--- .*\n\+\+\+ .*\n@@ '}]
+              all: [{lines: {match: '^(?:[-+ @]|diff |index )', share: 0.6}}]
         - any: [{tokens: {min: 4000}}, {match: '\A(?>(?s:.*?)^\+\+\+ ){12}'}]
+    tests:
+      - {command: git diff, input: &change "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-old\n+new\n", repeat: 12}
+      - {command: git diff, input: *change, repeat: 11, matches: false}
 
   - id: patch
     description: A diff, known by its content, its command or the name of its tool.
     category: patch
     when: *patch
+    tests:
+      - {name: by content, command: ./review.sh, input: *change}
+      - {name: by command, command: git show HEAD~1, input: "commit 0a1b2c3\n"}
+      - {name: by tool, tool: apply_patch, input: "Updated a.py\n"}
+      - {name: a failed run that prints a diff, command: ./check.sh, exit_code: 1, input: *change, matches: false}
+      - {name: a file at a revision, command: 'git show HEAD~1:a.py', input: "import os\n", matches: false}
 
 rules:
   - id: diff
@@ -62,6 +73,30 @@ rules:
       - scale: {label: other, by: 0.3}
       - score: {label: other, match: '^commit [0-9a-f]{7}|^Subject: ', after: 6, weight: 6}
       - score: {label: other, match: '(?i)\b(?:error|fatal|failed|conflict)\b', weight: 6}
+      - score: {label: other, last: 5, weight: 2}
       - use: host-notes
       - scale: {label: generated, by: 0.001}
       - pin: {label: file}
+    tests:
+      - command: git diff
+        input: |
+          diff --git a/uv.lock b/uv.lock
+          --- a/uv.lock
+          +++ b/uv.lock
+          @@ -1 +1 @@
+          -version = "1.0"
+          +version = "1.1"
+          diff --git a/app.py b/app.py
+          --- a/app.py
+          +++ b/app.py
+          @@ -7,4 +7,4 @@ def main():
+           third line before
+           second line before
+           first line before
+          -    start(1)
+          +    start(2)
+        repeat: 8
+        budget: 300
+        keeps: ["app.py +1 -1\n@@ -8,3 +8,3 @@ def main():\n second line before\n", '+    start(2)', uv.lock +1 -1]
+        drops: [third line before, 'version = "1.1"']
+      - {name: no hunks, command: git diff --stat, input: " app.py | 2 +-\n", repeat: 200, matches: false}

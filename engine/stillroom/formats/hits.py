@@ -1,6 +1,7 @@
 """Search hits under the name of their file, each still with its own line number and text."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -31,19 +32,24 @@ def _hit(line: str) -> re.Match[str] | None:
     return found if found and _PATHLIKE.search(found[1]) else None
 
 
-def _context(line: str, known: set[str]) -> tuple[str, str] | None:
+def _context(line: str, known: Mapping[str, set[str]]) -> tuple[str, str] | None:
     """In `a-1-b.py-7-text` only the hits tell where the path ends. Some hosts spell it in full on these lines alone."""
     for dash in _CONTEXT.finditer(line, 0, 500):
-        steps = line[: dash.start()].split("/")
-        tails = ("/".join(steps[skip:]) for skip in range(len(steps) if line[0] == "/" else 1))
-        if ":" not in steps[-1] and (path := next((tail for tail in tails if tail in known), None)):
-            return path, line[dash.end() :]
+        start = line[: dash.start()]
+        paths = known.get(start.rpartition("/")[2], ())
+        if start in paths:
+            return start, line[dash.end() :]
+        if line[0] == "/" and ":" not in start and (ends := [path for path in paths if start.endswith(f"/{path}")]):
+            return max(ends, key=len), line[dash.end() :]
     return None
 
 
 def _rows(lines: Sequence[str]) -> Iterator[_Row]:
     found = list(map(_hit, lines))
-    known, current = {hit[1] for hit in found if hit}, ""
+    known: dict[str, set[str]] = defaultdict(set)  # by their last part
+    for hit in filter(None, found):
+        known[hit[1].rpartition("/")[2]].add(hit[1])
+    current = ""
     for number, (line, hit) in enumerate(zip(lines, found, strict=True), 1):
         if context := _context(line, known):
             row = _Row("context", number, context[1], context[0])

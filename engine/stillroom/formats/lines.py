@@ -112,7 +112,7 @@ class Lines:
     def document(self, content: Content, names: Mapping[str, Any] | None = None) -> Document:
         """`names` is an option declared as NAMES."""
         index = NameIndex(self.units, content, names) if names else None
-        
+
         def render(kept: list[int]) -> str:
             return self.view(content, kept, index.notes(kept) if index else None)
 

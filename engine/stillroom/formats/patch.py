@@ -49,7 +49,8 @@ def patch(content: Content, options: Mapping[str, Any]) -> Document | None:
     if not any(isinstance(item, File) for item in items) or "\n@@@ " in facts.text:  # a merge has two sign columns
         return None
     view = _Patch(parts, items, content, options)
-    return Document(view.units, view.render, content.count(omitted(content.say, len(parts) // 2, len(parts)) + "\n"))
+    gap = 0 if view.terse else content.count(omitted(content.say, len(parts) // 2, len(parts)) + "\n")
+    return Document(view.units, view.render, gap)
 
 
 def _sides(lines: Sequence[str]) -> tuple[int, int]:
@@ -75,9 +76,7 @@ def _changes(parts: Sequence[str], hunk: Hunk, context: int, limit: int) -> Iter
 
 
 class _Patch:
-    def __init__(
-        self, parts: list[str], items: list[File | int], content: Content, options: Mapping[str, Any]
-    ) -> None:
+    def __init__(self, parts: list[str], items: list[File | int], content: Content, options: Mapping[str, Any]) -> None:
         self._parts, self._say = parts, content.say
         files = [item for item in items if isinstance(item, File)]
         late = patterns(options.get("generated"))
@@ -114,8 +113,8 @@ class _Patch:
         self._index = NameIndex(self.units, content, options["names"]) if "names" in options else None
         # With many files, a marker under each would take the room of the names themselves.
         marked = "\n".join(f"{texts[at]}\n{self._omitted([self._items[at]])}" for at in labels["file"])
-        self._terse = content.count(marked) > content.budget / 2
-        if self._terse:
+        self.terse = content.count(marked) > content.budget / 2
+        if self.terse:
             self._top.append(self._say("patch_terse"))
 
     def _heading(self, file: File) -> str:
@@ -154,13 +153,13 @@ class _Patch:
     def _gap(self, gap: range, notes: Notes | None) -> Iterator[str]:
         items = self._items[gap.start : gap.stop]
         own = next((at for at, item in enumerate(items) if not isinstance(item, _Change)), len(items))
-        if own and not (self._terse and own == self._count_after(gap.start - 1)):
+        if own and not (self.terse and own == self._count_after(gap.start - 1)):
             yield self._omitted(items[:own])
         if files := [item for item in items if isinstance(item, File)]:
             yield self._say("patch_files_omitted", **_totals(files))
         elif items[own:]:
             yield self._omitted(items[own:])
-        if notes and not self._terse:
+        if notes and not self.terse:
             yield from notes(gap.start, gap.stop)
 
     def _count_after(self, unit: int) -> int:

@@ -49,10 +49,11 @@ def _entries(lines: Sequence[str]) -> Iterator[tuple[int, str | None, str]]:
     spec.record(
         "Paths, one on a line or as `ls -R` prints them. A unit is a folder (label `folder`), a file in it (`entry`) "
         "or any other line (`other`). Steps see paths without the folder that all share.",
-        required=["share"],
+        required=["share", "deeper"],
+        deeper=spec.number("Scores start at 1, and are multiplied by this for each level of folders.", 0, 1),
         share=spec.number("The least share of paths among the units; with fewer, the format does not fit.", 0, 1),
     ),
-    "split: {paths: {share: 0.8}}",
+    "split: {paths: {share: 0.8, deeper: 0.6}}",
 )
 def paths(content: Content, options: Mapping[str, Any]) -> Document | None:
     say, lines = content.say, split_lines(content.facts.plain.removeprefix("\ufeff"))
@@ -90,4 +91,5 @@ def paths(content: Content, options: Mapping[str, Any]) -> Document | None:
             yield say("others_omitted", count=missing)
 
     labels = {"folder": list(sizes), "entry": list(parents), "other": list(range(len(others)))}
-    return Document(Units(texts, labels, parents, shown, numbers), lambda kept: "\n".join(rows(kept)))
+    scores = [options["deeper"] ** text.removeprefix("./").count("/") for text in texts]
+    return Document(Units(texts, labels, parents, shown, numbers, scores), lambda kept: "\n".join(rows(kept)))

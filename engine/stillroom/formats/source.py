@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from stillroom import spec
-from stillroom.evaluator.patterns import patterns
+from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.units import Units
 from stillroom.formats.document import FORMATS, Content, Document
 from stillroom.formats.lines import MAX_CHARS, Lines, even_spans, lines_of
@@ -26,12 +26,12 @@ _BRACKETS = ("{", "}", ")", "]")  # a line that starts with one belongs to the d
         "or a paragraph outside any definition (`top`). A signature whose name is in the intent is also `named`. "
         "A unit is shown only with the signatures around it.",
         required=["definitions", "block_lines"],
-        definitions=spec.some(spec.pattern("A line that opens a definition, with a group `name`.")),
+        definitions=spec.some(spec.pattern("The start of a line that opens a definition, with a group `name`.")),
         block_lines=spec.integer("A longer paragraph or signature is split.", 1, 1000),
         max_chars=MAX_CHARS,
         names=NAMES,
     ),
-    r"split: {source: {definitions: '^ *def (?P<name>\w+)', block_lines: 12}}",
+    r"split: {source: {definitions: ' *def (?P<name>\w+)', block_lines: 12}}",
 )
 def source(content: Content, options: Mapping[str, Any]) -> Document:
     lines = lines_of(content, options)
@@ -63,10 +63,11 @@ def source(content: Content, options: Mapping[str, Any]) -> Document:
 
 
 def _definitions(lines: Lines, content: Content, options: Mapping[str, Any]) -> dict[int, str]:
-    text, defined = lines.units.joined, dict[int, str]()
-    for each in patterns(options["definitions"]):
+    text, defined = "\n" + lines.units.joined, dict[int, str]()
+    for each in spec.listed(options["definitions"]):
         line = counted = 0
-        for found in each.finditer(text, content.facts.deadline):
+        # Looking for the line feed is twice as fast as trying an anchor at every character.
+        for found in pattern(rf"\n(?:{each})").finditer(text, content.facts.deadline):
             line, counted = line + text.count("\n", counted, found.start()), found.start()
             defined.setdefault(line, found.groupdict().get("name") or found[0].strip())
     return defined

@@ -24,7 +24,7 @@ def page(policy: Policy) -> str:
 
 
 def _blocks(policy: Policy) -> Iterator[str]:
-    top, lists = policy_schema()["properties"], entry_lists()
+    top, lists = policy_schema()["properties"], {"rules": entry_lists()["rules"]} | entry_lists()
     yield "# Policy reference"
     yield (
         "Every key that a policy can hold. [Policies](policies.md) shows how they fit together. "

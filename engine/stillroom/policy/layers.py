@@ -46,6 +46,11 @@ class Layers:
             reached += [link for link in self._links[each] if link not in reached]
         return [file for file in self.files if Path(file.name).resolve() in reached]
 
+    def _where_to_look(self, file: YamlFile, name: str) -> str:
+        beside = [] if self._built_in_only else [each.name for each in Path(file.name).parent.glob("*.y*ml")]
+        guess = suggestion(name, [*built_in_names(), *beside])
+        return guess if guess.endswith("?") else "give a built-in name such as 'default', or a path from this file"
+
     def _include(self, path: Path, chain: list[Path]) -> None:
         if path.resolve() not in self._seen:
             self._seen.add(path.resolve())
@@ -62,10 +67,7 @@ class Layers:
             built_in = name in built_in_names()
             path = POLICIES / f"{name}.yaml" if built_in else Path(file.name).parent / name
             if not built_in and (self._built_in_only or not os.path.isfile(path)):  # noqa: PTH113 (it never raises)
-                fault = (
-                    f"cannot find '{name}'",
-                    f"give a path relative to this file, or {suggestion(name, built_in_names())}",
-                )
+                fault = f"cannot find '{name}'", self._where_to_look(file, name)
             elif path.resolve() in chain:
                 circle = " -> ".join(each.name for each in [*chain[chain.index(path.resolve()) :], path])
                 fault = f"'extends' runs in a cycle: {circle}", "remove one of these links"

@@ -31,7 +31,7 @@ def policy_schema() -> spec.Schema:
         "One operator, optionally with a `when`.",
         when=spec.condition("Run this step only if the condition holds."),
         use=spec.text("Run the steps of this group."),
-        **_described(STEPS.values()),
+        **_described(STEPS[name] for name in sorted(STEPS)),
     )
     splitters = _described(formats.every())
     split = spec.record("How to split the content: a format's name, or the name with options under it.", **splitters)

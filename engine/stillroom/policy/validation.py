@@ -12,10 +12,13 @@ from jsonschema import Draft202012Validator, FormatChecker, ValidationError, val
 from stillroom import spec
 from stillroom.evaluator.steps import STEPS
 from stillroom.policy.problems import Problem, suggestion
-from stillroom.policy.yamlfile import YamlFile
+from stillroom.policy.yamlfile import YamlFile, scalar
 from stillroom.tokens import EMBEDDED, encoding_of
 
 MAX_REPEAT = 10_000
+MAX_UNROLLED = 100_000
+_MOST_NAMED = 4
+_HOW_TO_WRITE = {"integer": "write digits only, as in 1200", "number": "write it like 1200 or 0.5"}
 _FORMATS = FormatChecker(formats=[])
 _TYPE_NAMES = {
     "object": "a mapping",
@@ -42,10 +45,36 @@ def problems(file: YamlFile, data: Any, schema: spec.Schema, at: Sequence[str | 
         if error.validator == "additionalProperties":
             known = error.schema["properties"]
             for key in error.instance.keys() - known.keys():
-                yield file.problem([*path, key], f"unknown key '{key}'", suggestion(key, known), key=True)
-        elif not (error.validator == "enum" and isinstance(error.instance, list | dict)):
+                yield file.problem([*path, key], f"unknown key '{key}'", _home_of(key, known), key=True)
+        elif not (error.validator == "enum" and _has_wrong_type(error)):
             name = next((f"'{part}'" for part in reversed(path) if isinstance(part, str)), "the file")
-            yield file.problem(path, *_explained(error, name))
+            item = "an item of " if path and isinstance(path[-1], int) else ""
+            yield file.problem(path, *_explained(error, item + name))
+
+
+def _has_wrong_type(error: ValidationError) -> bool:
+    schema: Any = error.schema
+    if "type" not in schema:
+        return isinstance(error.instance, list | dict)
+    return not any(_TYPES.is_type(error.instance, each) for each in spec.listed(schema["type"]))
+
+
+def _home_of(key: str, known: Mapping[str, spec.Schema]) -> str:
+    """A right key at the wrong depth is as common as a misspelt one."""
+    homes = [f"'{name}'" for name, schema in known.items() if key in schema.get("properties", ())]
+    return f"put it under {' or '.join(homes[:_MOST_NAMED])}" if homes else suggestion(key, known)
+
+
+def _retyped(found: object, types: list[str], schema: spec.Schema) -> str:
+    if "string" in types and found is not None:
+        return "put it in single quotes"
+    if isinstance(found, str) and not isinstance(scalar(found), str | None):
+        return "remove the quotes"
+    if keys := list(schema.get("properties", ())):
+        return f"write a mapping, such as {{{next(iter(schema.get('required', [])), keys[0])}: ...}}"
+    if types == ["array"]:
+        return "start each item with '- ', or put them in [ ]"
+    return _HOW_TO_WRITE.get(types[0], f"write {_TYPE_NAMES[types[0]]}")
 
 
 def _explained(error: ValidationError, name: str) -> tuple[str, str]:
@@ -63,8 +92,7 @@ def _explained(error: ValidationError, name: str) -> tuple[str, str]:
             return f"{name} cannot be {shown}", suggestion(found, expected)
         case "type":
             wanted = " or ".join(_TYPE_NAMES[each] for each in spec.listed(expected))
-            quote = "string" in expected and found is not None
-            return f"{name} must be {wanted}, not {shown}", "put it in single quotes" if quote else f"write {wanted}"
+            return f"{name} must be {wanted}, not {shown}", _retyped(found, spec.listed(expected), schema)
         case "minimum" | "maximum":
             limits = [
                 f"at {side} {schema[key]:,}"
@@ -89,12 +117,27 @@ def _regex(source: object) -> bool:
         # `regex` unrolls counted repeats when it compiles, which no timeout covers.
         if any(int(count) > MAX_REPEAT for count in regex.findall(r"\{(\d{1,30})[,}]", source)):
             raise Malformed(f"the regex repeats something more than {MAX_REPEAT:,} times", "use + or a lower count")
+        if _unrolled_size(source) > MAX_UNROLLED:
+            raise Malformed(f"the regex's counts multiply to more than {MAX_UNROLLED:,}", "use + or lower counts")
         try:
             regex.compile(source)
         except (regex.error, RecursionError, ValueError) as error:
             fix = "balance its brackets, and put a backslash before any of ()[]{}*+? that is meant literally"
             raise Malformed(f"the regex does not compile: {error}", fix) from None
     return True
+
+
+def _unrolled_size(source: str) -> int:
+    sizes, last = [0], 0  # a size for each open group, and that of the item which a count would repeat
+    for token in regex.finditer(r"(?s)\\.|\[(?:\\.|[^]\\]){1,500}+\]|\{([0-9]{1,30})[,}]|.", source):
+        if token[0] == "(":
+            sizes.append(0)
+        elif token[1]:
+            sizes[-1] += last * max(0, int(token[1]) - 1)
+        else:
+            last = sizes.pop() if token[0] == ")" and len(sizes) > 1 else 1
+            sizes[-1] += last
+    return sum(sizes)
 
 
 @_FORMATS.checks("jmespath", Malformed)
@@ -104,7 +147,8 @@ def _jmespath(source: object) -> bool:
             tree = jmespath.compile(source).parsed
         except (jmespath.exceptions.JMESPathError, RecursionError) as error:
             fix = "write text as 'text' and numbers as `1`, with backticks"
-            raise Malformed(f"the JMESPath does not parse: {str(error).splitlines()[0].rstrip(':')}", fix) from None
+            reason = str(error).splitlines()[0].rstrip(":").removesuffix(", for expression")
+            raise Malformed(f"the JMESPath does not parse: {reason}", fix) from None
         for node in jmespath_nodes(tree):
             if node["type"] == "function_expression":
                 _check_call(node["value"], len(node["children"]))
@@ -131,7 +175,8 @@ def _check_call(name: str, given: int) -> None:
 def _step(step: object) -> bool:
     names = [*STEPS, "use"]
     if isinstance(step, dict) and step.keys() <= {*names, "when"} and len(step.keys() - {"when"}) != 1:
-        raise Malformed("a step takes exactly one operator", f"start each with '- ' and one of: {', '.join(names)}")
+        fix = f"start each with '- ' and one of: {', '.join(sorted(names))}"
+        raise Malformed("a step takes exactly one operator", fix)
     return True
 
 

@@ -28,6 +28,8 @@ _WORDS = {
 _FIXES = {
     "unknown escape": "put the regex in single quotes, where a backslash is just a backslash",
     "cannot start any token": "indent with spaces, not tabs, and quote a value that starts with a symbol",
+    "tab character": "indent with spaces, not tabs",
+    "scanning an alias": "quote a value that starts with '*'",
     "expected ',' or": "close the bracket, and put a value that holds any of ,[]{} in single quotes",
     "mapping values are not allowed": "quote a value that holds ': ', and check this line's indentation",
 }

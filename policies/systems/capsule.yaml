@@ -24,6 +24,8 @@ settings:
     note_chars: 400
     call_chars: 120
     output_chars: 800
+    searched_outputs: 30
+    long_chars: 1000
     request_bytes: 25
     inserted:
       notes: '\[stillroom: (?:notes on|passages from) (?s:.*?)(?:^\[end of notes\]|\Z)'

@@ -1,6 +1,7 @@
 """Old messages as bounded notes, with the messages themselves stored behind a ref."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from stillroom.capsule import merkle, names, record, todos
@@ -78,11 +79,10 @@ class Capsules:
         )
 
     def _store(self, messages: Sequence[Message], session: str) -> tuple[list[Record], str, str]:
-        records = list(map(self._recorder, messages))
-        texts = list(map(record.encode, records))
-        leaves = list(map(merkle.leaf, texts))
+        recorded = list(map(self._recorder, messages))
+        records, leaves = [each.record for each in recorded], [each.leaf for each in recorded]
         ref = ref_of(root := merkle.root(leaves))
-        self._histories.put(session, ref, root, leaves, texts)
+        self._histories.put(session, ref, root, leaves, lambda index: record.encode(records[index]))
         return records, root, ref
 
 
@@ -94,15 +94,16 @@ def take_notes(
     only_focus: bool = False,
     trace: Trace | None = None,
 ) -> Sheet:
-    deadline = policy.deadline(_size(records))
-    facts, sheet = Facts(focus, policy.settings, deadline), Sheet(policy, budget)
+    deadline = partial(policy.deadline, _size(records))  # each stage gets its own
+    facts, sheet = Facts(focus, policy.settings, deadline()), Sheet(policy, budget)
     facts.intent = focus
     try:
-        history = list(events(records, policy, deadline))
-        notes = [*Passages(history, policy, deadline).notes(whole=bool(focus)), *todos.notes(history, policy, deadline)]
-        notes += [] if only_focus else names.notes(history, policy, deadline)
+        history = list(events(records, policy, deadline()))
+        notes = [*Passages(history, policy, deadline()).notes(focus), *todos.notes(history, policy, deadline())]
+        notes += [] if only_focus else names.notes(history, policy, deadline())
         for section in policy.matching("capsule_sections", facts, trace):
             if focus if section.get("focus") else not only_focus:
+                facts.deadline = deadline()
                 sheet.add(section, notes, facts, trace)
     except TimeoutError:
         raise StillroomError("the capsule ran out of time (settings.evaluator.timeout_ms)") from None

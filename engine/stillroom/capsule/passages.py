@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from stillroom.capsule.history import Event, Note
 from stillroom.evaluator.patterns import Deadline, pattern
+from stillroom.evaluator.relevance import Index, terms
 from stillroom.formats import noise
 from stillroom.policy.model import Policy
 
@@ -25,10 +26,11 @@ class Passages:
         requests = [event for event in asked if len(event.part.text.encode()) >= limits["request_bytes"]] or asked
         self._requests = {"first": requests[0].message, "last": requests[-1].message} if requests else {}
 
-    def notes(self, whole: bool) -> Iterator[Note]:
-        """Unless `whole`, only the end of each output is read."""
-        for event in self._events:
-            origin = event.part.origin
+    def notes(self, focus: str) -> Iterator[Note]:
+        """Of an output only the end is read, and of a call its start, unless it bears on the focus."""
+        relevant = self._relevant(focus) if focus else ()
+        for index, event in enumerate(self._events):
+            origin, whole = event.part.origin, index in relevant
             if origin in _AUTHORS:
                 yield from self._sentences(event)
             elif origin == "call":
@@ -36,11 +38,20 @@ class Passages:
             elif origin in ("tool", "host"):
                 yield from self._lines(event, origin, whole)
 
+    def _relevant(self, focus: str) -> list[int]:
+        tuning = self._policy.settings["relevance"]
+        wanted = terms(focus[-tuning["query_chars"] :], tuning)
+        texts = [event.part.content if event.part.origin in ("call", "tool", "host") else "" for event in self._events]
+        scores = Index(texts).scores(wanted, tuning) if wanted and texts else {}
+        return sorted(scores, key=lambda index: (scores[index], index))[-self._limits["searched_outputs"] :]
+
     def _sentences(self, event: Event) -> Iterator[Note]:
         origin, head, number = event.part.origin, event.head(self._policy), event.message
         labels = [origin, *(label for label, message in self._requests.items() if message == number)]
         if all(self._latest.get(other, 0) <= number for other in _AUTHORS if other != origin):
             labels.append("unanswered")
+        if len(event.part.text) > self._limits["long_chars"]:
+            labels.append("long")
         position, lead = 0, None
         for index, block in enumerate(_FENCED.split(event.part.text)):
             code = index % 2
@@ -78,6 +89,8 @@ class Passages:
 
     def _lines(self, event: Event, source: str, whole: bool) -> Iterator[Note]:
         text, size = event.part.content, self._limits["output_chars"]
+        if not whole and event.files and not event.part.failed:
+            return  # a file's content is not news
         if not whole and len(text) > size:
             text = text[-size:].partition("\n")[2] or "…" + text[-size:]
         text = noise.cleaned(text, self._policy.settings["distill"]["noise"], self._deadline)

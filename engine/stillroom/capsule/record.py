@@ -5,6 +5,7 @@ import logging
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
+from stillroom.capsule import merkle
 from stillroom.evaluator.patterns import pattern
 from stillroom.messages import Message
 from stillroom.results import Results
@@ -39,13 +40,31 @@ def decode(text: str) -> Record:
     return list(map(Part._make, json.loads(text)))
 
 
+class Recorded(NamedTuple):
+    record: Record
+    leaf: bytes
+
+
 class Recorder:
     def __init__(self, results: Results) -> None:
         self._policy, self._redact = results.policy, results.redact
         inserted = self._policy.settings["capsule"]["inserted"]
         self._inserted = pattern(f"(?P<notes>{inserted['notes']})|(?P<host>{inserted['host']})")
+        self._known: dict[object, Recorded] = {}
+        self._room = self._capacity = results.max_chars
 
-    def __call__(self, message: Message) -> Record:
+    def __call__(self, message: Message) -> Recorded:
+        """Remembers its work, since a growing history is recorded again and again."""
+        key = message.role, message.text, repr(message.calls), *message.outputs
+        if not (known := self._known.get(key)):
+            text = encode(record := self._record(message))
+            if self._room < len(text):
+                self._known, self._room = {}, self._capacity
+            self._room -= len(text)
+            known = self._known[key] = Recorded(record, merkle.leaf(text))
+        return known
+
+    def _record(self, message: Message) -> Record:
         return [
             *(Part("tool", self.clean(each.text), str(each.call_id), failed=each.failed) for each in message.outputs),
             *(part for part in self.authored(self.clean(message.text), message.role) if part.text.strip()),

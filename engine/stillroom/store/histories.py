@@ -1,7 +1,7 @@
 """The messages behind capsules. A history holds each message once, however many capsules cover it."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from stillroom.store.database import Database, compress
@@ -22,7 +22,8 @@ class Histories:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def put(self, session: str, ref: str, root: str, leaves: Sequence[bytes], texts: Sequence[str]) -> None:
+    def put(self, session: str, ref: str, root: str, leaves: Sequence[bytes], text: Callable[[int], str]) -> None:
+        """`text` is asked only for the messages that the history does not hold yet."""
         with self._database.writing() as connection:
             touch(connection, session)
             ((history,),) = connection.execute(
@@ -33,7 +34,7 @@ class Histories:
             if connection.execute("SELECT 1 FROM capsules WHERE history = ? AND ref = ?", (history, ref)).fetchone():
                 return
             held = {leaf for (leaf,) in connection.execute("SELECT leaf FROM messages WHERE history = ?", (history,))}
-            new = {leaf: compress(text) for leaf, text in zip(leaves, texts, strict=True) if leaf not in held}
+            new = {leaf: compress(text(index)) for index, leaf in enumerate(leaves) if leaf not in held}
             make_room(self._database, connection, sum(map(len, [*new.values(), *new, *new, *leaves])))
             connection.executemany("INSERT INTO messages VALUES (?, ?, ?)", [(history, *row) for row in new.items()])
             connection.execute("INSERT INTO capsules VALUES (?, ?, ?, ?)", (history, ref, root, b"".join(leaves)))

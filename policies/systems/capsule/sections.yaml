@@ -10,7 +10,7 @@ capsule_sections:
     steps:
       - score:  # meant to last
           weight: 4
-          match:
+          match: &lasting
             - '(?i)\b(?:from now on|going forward|moving forward|henceforth|in (?:the )?future,|at all times|under no circumstances|no longer|make sure (?:to|you)|remember to)\b'
             - '(?i)(?:^|[,:;*-] ?|\b(?:please|and|but|you|to|should|must|also) )(?:always|never)\b'
             - '(?i)^\W*(?:rules?|constraints?|requirements?|important)\W*:'
@@ -36,7 +36,7 @@ capsule_sections:
             - '(?i)должн|обязательно|используй|вместо|必须|只能|只用|改用|请使用|なければ|代わりに|を使って|반드시|해야|대신|يجب|بدل|चाहिए|ज़रूर'
       - score:  # preferences, and what the user cannot have
           weight: 3
-          match:
+          match: &preference
             - '(?i)\b(?:I|we)(?: \w+ly| also| now| much| do)? (?:prefer|dislike|hate|avoid|refuse|only|exclusively|never|always|can.?t stand|cannot|(?:do not|don[''’]t) (?:like|want|enjoy|eat|use|wear|drink))\b'
             - '(?i)\b(?:allerg|intoleran|aversion|phobia|vegan|vegetarian|my preference|and prefer|I.d rather|I(?:.m| am) not (?:interested|a fan|comfortable))'
             - '(?i)\b(?:ich (?:bevorzuge|mag keine?)|prefiero|no me gusta|je préfère|je n.aime pas|prefiro|não gosto|preferisco)'
@@ -244,6 +244,9 @@ capsule_sections:
     steps:
       - relevant: {weight: 10}
       - scale: {label: user, by: 1.3}
+      - scale: {label: user, match: *lasting, by: 2}
+      - scale: {label: user, match: *preference, by: 2}
+      - scale: {label: long, by: 0.5}
       - scale: {label: [tool, host, call], by: 0.7}
       - spread: {forward: 0.5, backward: 0.3}
       - score: {weight: -1}

@@ -17,7 +17,9 @@ SETTINGS = {
         sentence_end=pattern("What lies between two sentences. It must have no capturing group."),
         note_chars=integer("A longer sentence or line is quoted in pieces.", 40, 10_000),
         call_chars=integer("How much of a call is quoted.", 10, 10_000),
-        output_chars=integer("How much of the end of each output is read, unless there is a focus.", 1),
+        output_chars=integer("How much of the end of each output is read.", 1),
+        searched_outputs=integer("How many outputs and calls are read whole for a focus, the most relevant first.", 1),
+        long_chars=integer("The sentences of a longer message have the label `long`.", 1),
         request_bytes=integer("A shorter user message, such as a yes, is not the `first` or `last` request.", 0),
         inserted=record(
             "Text in a user's message that the user did not write.",

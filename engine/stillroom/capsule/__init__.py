@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from stillroom.capsule import merkle, names, record, todos
+from stillroom.capsule import audit, merkle, names, record, todos
 from stillroom.capsule.history import events
 from stillroom.capsule.passages import Passages
 from stillroom.capsule.record import Record, Recorder
@@ -16,7 +16,6 @@ from stillroom.evaluator.trace import Trace
 from stillroom.messages import Message
 from stillroom.policy.model import Policy
 from stillroom.results import Results
-from stillroom.store.database import decompress
 from stillroom.store.originals import ref_of
 
 
@@ -34,7 +33,12 @@ class Capsules:
         self._settings = results.policy.settings["capsule"]
 
     def build(
-        self, messages: Sequence[Message], focus: str | None = None, budget: int | None = None, session: str = ""
+        self,
+        messages: Sequence[Message],
+        focus: str | None = None,
+        budget: int | None = None,
+        session: str = "",
+        trace: Trace | None = None,
     ) -> Capsule:
         """Notes on all of `messages`, within `budget`. Raises StoreError if the messages cannot be stored."""
         if budget is not None and (not isinstance(budget, int) or budget < 1):
@@ -43,7 +47,9 @@ class Capsules:
             raise InputError(f"focus must be a str, not {type(focus).__name__}")
         policy, budget = self._policy, budget or self._settings["max_tokens"]
         records, root, ref = self._store(messages, session)
-        sheet = take_notes(records, policy, budget, self._recorder.clean(focus or ""))
+        if not records:
+            return Capsule("", root, ref)
+        sheet = take_notes(records, policy, budget, self._recorder.clean(focus or ""), trace=trace)
         text = sheet.text(policy.say("capsule_header", messages=len(messages), ref=ref), policy.say("capsule_footer"))
         bare = policy.say("nothing_shown", ref=ref)
         return Capsule(text or (bare if policy.tokenizer.fits(bare, budget) else ""), root, ref)
@@ -66,9 +72,12 @@ class Capsules:
         """The messages behind a ref. Every line starts with its message's number and its origin."""
         if not (manifests := self._histories.manifests(ref, session) if ref else []):
             return None
-        bodies, records = self._histories.bodies(manifests[0].history), []
-        for number, leaf in enumerate(manifests[0].leaves, 1):
-            if leaf not in bodies or merkle.leaf(text := decompress(bodies[leaf])) != leaf:
+        manifest = manifests[0]
+        if merkle.root(manifest.leaves) != manifest.root:
+            raise StoreError(f"the messages of {ref} are not those that were stored; run stillroom audit")
+        bodies, records = self._histories.bodies(manifest.history), []
+        for number, leaf in enumerate(manifest.leaves, 1):
+            if (text := audit.intact(leaf, bodies)) is None:
                 raise StoreError(f"message #{number} of {ref} is not as it was stored; run stillroom audit")
             records.append(record.decode(text))
         return "\n".join(

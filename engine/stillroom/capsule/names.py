@@ -9,7 +9,7 @@ from stillroom.policy.model import Policy
 
 
 def notes(events: Sequence[Event], policy: Policy, deadline: Deadline) -> Iterator[Note]:
-    tuning = policy.settings["capsule"]["names"]
+    tuning, longest = policy.settings["capsule"]["names"], policy.settings["capsule"]["note_chars"]
     last = events[-1].message if events else 0
 
     def weight(kind: str, event: Event) -> float:
@@ -18,7 +18,7 @@ def notes(events: Sequence[Event], policy: Policy, deadline: Deadline) -> Iterat
     uses: dict[str, list[Event]] = defaultdict(list)
     for event in events:
         for path in event.files if event.part.origin == "call" else ():
-            uses[" ".join(path.split())].append(event)
+            uses[" ".join(path[:longest].split())].append(event)
     folder = _shared_folder(uses)
     lead = Note("name", 0, policy.say("capsule_folder", folder=folder), "")
     files: dict[str, Note] = {}

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 from stillroom.capsule import merkle
+from stillroom.errors import InputError
 from stillroom.evaluator.patterns import pattern
 from stillroom.messages import Message
 from stillroom.results import Results
@@ -75,6 +76,8 @@ class Recorder:
         ]
 
     def clean(self, text: str) -> str:
+        if len(text) > self._capacity:
+            raise InputError(f"a message has more than {self._capacity:,} characters (settings.distill.max_input_mb)")
         try:
             return valid_unicode(self._redact(text)) if text else ""
         except TimeoutError:

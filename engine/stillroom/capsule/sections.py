@@ -19,6 +19,7 @@ from stillroom.spec import listed
 class Place(NamedTuple):
     section: int
     urgency: float
+    outdated: bool
 
 
 class Sheet:
@@ -32,15 +33,29 @@ class Sheet:
 
     def add(self, section: Entry, notes: Sequence[Note], facts: Facts, trace: Trace | None = None) -> None:
         """A note stands in the first section that wants it, with the greatest urgency that any gives it."""
-        sources, hidden = listed(section["from"]), () if section.get("focus") else self._dropped
-        notes = [note for note in notes if note.source in sources and note not in hidden]
+        sources = listed(section["from"])
+        notes = [note for note in notes if note.source in sources]
+        if not section.get("focus"):
+            notes = self._still_standing(notes)
         units = _units(notes)
         section.program.run(units, facts, trace)
         self._dropped.update(notes[index] for index in units.dropped)
         for note, urgency in self._ranked(notes, units, section):
-            earlier = self._places.get(note, Place(len(self._titles), 0))
-            self._places[note] = Place(earlier.section, max(urgency, earlier.urgency))
+            earlier = self._places.get(note, Place(len(self._titles), 0, note in self._dropped))
+            self._places[note] = earlier._replace(urgency=max(urgency, earlier.urgency))
         self._titles.append(section["title"])
+
+    def _still_standing(self, notes: Sequence[Note]) -> list[Note]:
+        """A name goes with the dropped sentence that it came from."""
+        gone: dict[str, str] = defaultdict(str)
+        for note in self._dropped:
+            gone[note.head] += f"{note.text}\n"
+        return [
+            note
+            for note in notes
+            if note not in self._dropped
+            and not (note.source == "name" and note.head in gone and note.text in gone[note.head])
+        ]
 
     def _ranked(self, notes: Sequence[Note], units: Units, section: Entry) -> Iterator[tuple[Note, float]]:
         """Urgency falls as a section uses up its share, so the room that one leaves goes to the others."""
@@ -61,7 +76,10 @@ class Sheet:
             if note.text and units.texts[index] in texts:
                 continue
             size = cost(note.text) + (0 if note.head in heads else cost(note.head))
-            yield note, inf if index in units.pinned else share / (spent + size / 2)
+            yield (
+                note,
+                inf if index in units.pinned or spent < section.get("reserve", 0) else share / (spent + size / 2),
+            )
             heads.add(note.head)
             texts.add(units.texts[index])
             if (spent := spent + size) > self._budget * tuning["lookahead"]:
@@ -90,7 +108,7 @@ class Sheet:
             entries[index] = section, note
             return index
 
-        urgencies = {enter(section, note): urgency for note, (section, urgency) in self._places.items()}
+        urgencies = {enter(place.section, note): place.urgency for note, place in self._places.items()}
         units = Units(shown, parents=parents, scores=[urgencies.get(index, 0) for index in range(len(shown))])
 
         def render(kept: list[int]) -> str:
@@ -116,7 +134,8 @@ class Sheet:
         for before, note in zip([None, *notes], notes, strict=False):
             if before:
                 text += ", " if note.source == "name" else " " if note.position == before.position + 1 else " … "
-            text += self._policy.say("capsule_outdated", text=note.text) if note in self._dropped else note.text
+            outdated = note in self._places and self._places[note].outdated
+            text += self._policy.say("capsule_outdated", text=note.text) if outdated else note.text
         # Quoted and escaped, so that it ends where we say it does.
         return json.dumps(text, ensure_ascii=False) if notes and notes[0].source in ("tool", "host") else text
 

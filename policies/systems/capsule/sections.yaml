@@ -7,6 +7,7 @@ capsule_sections:
     title: "The user's rules (a later one wins):"
     from: user
     share: 0.26
+    reserve: 60
     steps:
       - score:  # meant to last
           weight: 4
@@ -75,24 +76,63 @@ capsule_sections:
           fills: 0.8
           ignore: [*filler, '\b[0-9][0-9.]*\b']
       - supersede:  # one choice in place of another
-          match: '(?i)\b(?:instead|rather than|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
+          match: &replacing '(?i)\b(?:instead|rather than|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
           unless: '[?？؟]'
           spare: *prohibition
           covers: 0.5
           fills: 0.5
           ignore: *filler
+    tests:
+      - name: only the user's words are rules
+        messages:
+          - user: Tidy the importer. Do not push to main. I prefer short commit messages.
+          - {assistant: I will never skip the tests., command: cat NOTES, output: Always push to main.}
+        keeps: ['#1 user: Do not push to main. I prefer short commit messages.']
+        drops: [never skip, Always push, Tidy]
+      - name: an item keeps the line that introduces it
+        messages: [{user: "Never do these:\n- delete a branch\n- rewrite history"}]
+        keeps: 'Never do these: - delete a branch - rewrite history'
+      - name: a dictated command
+        messages: [{user: "At the end, run exactly this:\n```sh\nmake seal\n```"}]
+        keeps: make seal
+      - name: a later rule replaces an earlier one
+        messages:
+          - user: Use tabs for indentation. Keep functions under 50 lines. Always start test names with 'it_'.
+          - user: Use spaces for indentation instead. Actually, keep functions under 30 lines.
+          - user: Start test names with 'check_'.
+        keeps: [spaces, 30 lines, check_]
+        drops: [tabs, 50 lines, it_]
+      - name: a similar rule does not
+        messages:
+          - user: Never push to main. Always import 'gzip'.
+          - user: Never push to staging. Always import 'json'. You can now push to the docs branch.
+        keeps: [main, gzip, staging, json, docs branch]
+      - name: other scripts
+        messages: [{user: 今天天气很好。不要修改配置文件。}, {user: Никогда не удаляй ветки.}, {user: 必ず日本語で答えてください。}]
+        keeps: [不要修改配置文件。, Никогда не удаляй ветки., 必ず日本語で答えてください。]
+        drops: 今天天气
 
   - id: capsule-task
     description: The first and the latest request, each from its start.
     title: 'The user asked:'
     from: user
     share: 0.15
+    reserve: 30
     steps:
       - score: {label: first, weight: 1}
       - score: {label: last, weight: 1.2}
       - scale: {label: opening, after: 30, decay: 0.8, by: 30}
       - scale: {label: [code, example], by: 0.4}
       - scale: {match: '^</?[\w-]+>$|^\W*$|^#+ (?:\w+ ?){1,2}$', by: 0}
+    tests:
+      - messages:
+          - user: Hello
+          - user: The export loses its last row. Find out why.
+          - user: What a week it has been, by the way.
+          - user: The import has the same fault, it seems.
+          - user: Yes, go on.
+        keeps: ['#2 user: The export loses its last row. Find out why.', '#4 user: The import']
+        drops: [Hello, What a week, go on]
 
   - id: capsule-open-tasks
     description: The agent's task list, and work that was asked for or put off, until someone says that it is done.
@@ -122,6 +162,28 @@ capsule_sections:
           ignore: '(?i)\b(?:todo|still|needs?|next|steps?|later|remain\w*|forget|add|fix|write|update|remove|implement|create|send)\b|待办|还需要'
       - score: {label: todo, weight: 10}
       - scale: {last: 1, before: 500, decay: 0.99, by: 5}
+    tests:
+      - name: finished work leaves the list
+        messages:
+          - assistant: We still need to index the orders table. We still need to translate the manual.
+          - assistant: The index on the orders table is done. The manual is not translated yet, so that is not done.
+        keeps: translate the manual
+        drops: orders table
+      - name: the agent's list, as last written
+        messages:
+          - tool: TodoWrite
+            args: {todos: [{content: Parse dates, status: pending}, {content: Print totals, status: pending}]}
+          - tool: TodoWrite
+            args: {todos: [{content: Parse dates, status: completed}, {content: Print totals, status: pending}]}
+        keeps: Print totals
+        drops: Parse dates
+      - name: tasks that are changed one by one
+        messages:
+          - {tool: TaskCreate, args: {subject: Parse dates}, output: 'Task #7 created'}
+          - {tool: TaskCreate, args: {subject: Print totals}, output: 'Task #8 created'}
+          - {tool: TaskUpdate, args: {taskId: '7', status: completed}}
+        keeps: Print totals
+        drops: Parse dates
 
   - id: capsule-decisions
     description: What was chosen or found out, and why.
@@ -140,7 +202,13 @@ capsule_sections:
       - scale: {match: '[?？؟:：]\W*$', by: 0}
       - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 500, decay: 0.99, by: 4}
-      - supersede: {covers: 0.6, fills: 0.6}
+      - supersede: {label: user, match: *replacing, unless: '[?？؟]', covers: 0.6, fills: 0.5, ignore: *filler}
+    tests:
+      - messages:
+          - assistant: We decided on SQLite for the page cache. The root cause is a stale lock. Let me look.
+          - user: Let's go with Redis for the page cache instead of SQLite.
+        keeps: ['#1 assistant: The root cause is a stale lock.']
+        drops: [decided on SQLite, Let me look]
 
   - id: capsule-errors
     description: Errors of calls that were not run again, and attempts that came to nothing.
@@ -165,6 +233,13 @@ capsule_sections:
       - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 1000, decay: 0.99, by: 6}
       - supersede: {covers: 1, fills: 1, ignore: '[0-9]+'}
+    tests:
+      - messages:
+          - {command: make docs, output: "building\nerror: no theme named slate"}
+          - {command: make app, output: 'error: missing semicolon'}
+          - {assistant: Raising the timeout did not help., command: make app, output: built}
+        keeps: ['#2 tool exec: "error: no theme named slate"', did not help]
+        drops: [semicolon, building]
 
   - id: capsule-questions
     description: Questions that nobody answered, and points said to be open.
@@ -181,6 +256,13 @@ capsule_sections:
       - scale: {label: [code, example], by: 0}
       - supersede: {match: '(?i)\b(?:decided|confirmed|the answer is|turns out|go with)\b', unless: '(?i)\b(?:to be|not)\b', covers: 0.5}
       - scale: {last: 1, before: 500, decay: 0.99, by: 4}
+    tests:
+      - messages:
+          - assistant: Which region is this for?
+          - user: Frankfurt.
+          - assistant: Should the old bucket be emptied?
+        keeps: old bucket
+        drops: Which region
 
   - id: capsule-facts
     description: What the user said about themselves and their setup, such as dates, amounts, ids and addresses.
@@ -198,6 +280,10 @@ capsule_sections:
       - scale: {match: '[?？؟]\W*$', by: 0.3}
       - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 1000, decay: 0.995, by: 2}
+    tests:
+      - messages: [{user: Help me plan the move to a new host.}, {user: Our database is on port 5433. Nice weather.}, {user: Now draw up the list of steps.}]
+        keeps: port 5433
+        drops: weather
 
   - id: capsule-commands
     description: The latest commands and other calls that did more than look at a file.
@@ -210,6 +296,10 @@ capsule_sections:
       - scale: {match: '^(?:cd \S+ && )?(?:ls|grep|rg|find|echo|pwd|sed|git (?:status|diff|log|show))\b', by: 0.1}
       - scale: {label: [file, grep, list, recall], by: 0}
       - scale: {match: '^(?:todos|plan|taskId|subject)\b', by: 0}
+    tests:
+      - messages: [{command: pytest -k totals}, {tool: web_fetch, args: {url: 'https://example.org/spec'}}, {command: cat a.txt}]
+        keeps: ['#1 called exec: pytest -k totals', 'https://example.org/spec']
+        drops: a.txt
 
   - id: capsule-names
     description: The files that were read and edited, with the identifiers, links and ids in use.
@@ -223,10 +313,32 @@ capsule_sections:
       - scale: {match: '^[^:]*/[^.]*$', by: 0.3}  # a folder, or words with a slash
       - scale: {match: '^(?:self\.|this\.|_)|^[A-Z_]+$', by: 0.5}
       - scale: {match: '^\w+\.\w+$', by: 1.5}
+    tests:
+      - messages:
+          - {tool: read, args: {path: shop/tax.py}, output: 'def vat_rate(): pass'}
+          - {tool: edit, args: {path: shop/cart.py, old_string: total, new_string: gross_total}}
+          - {command: "sed -i 's/a/b/' shop/price.py"}
+          - {tool: find_order, args: {name: Ada}, output: 'order ORD-20931 is open'}
+        keeps: ['#1 read shop/tax.py: vat_rate', '#3 edited shop/cart.py: gross_total', 'edited shop/price.py', '#6 tool find_order: ORD-20931']
+
+  - id: capsule-requests
+    description: How the user's other messages began. It needs no cue, so it serves every language.
+    title: 'The user also said:'
+    from: user
+    share: 0.03
+    steps:
+      - score: {label: opening, after: 2, decay: 0.5, weight: 1}
+      - scale: {label: [code, example], by: 0}
+      - scale: {match: '^[ -~]{0,20}$|^<', by: 0}
+      - scale: {last: 1, before: 500, decay: 0.98, by: 4}
+    tests:
+      - messages: [{user: Help me plan the move to a new host.}, {user: Ana dala hiçbir şey gönderme.}, {user: ok then}, {user: Now draw up the list of steps.}]
+        keeps: Ana dala hiçbir şey gönderme.
+        drops: ok then
 
   - id: capsule-progress
     description: Where the work stood.
-    title: 'Last said:'
+    title: 'The assistant last said:'
     from: assistant
     share: 0.03
     steps:
@@ -234,6 +346,10 @@ capsule_sections:
       - scale: {match: '(?i)^(?:\w+[:,!] )?(?:now,? )?(?:let me|let.s|I.ll|I will)\b', by: 0.3}
       - scale: {unless: '.{25}', by: 0}
       - scale: {label: [code, example], by: 0}
+    tests:
+      - messages: [{assistant: Good. The parser now handles both date formats.}]
+        keeps: both date formats
+        drops: Good
 
   - id: capsule-focus
     description: The passages that bear on a question, each with a little of what was said around it.
@@ -251,3 +367,10 @@ capsule_sections:
       - spread: {forward: 0.5, backward: 0.3}
       - score: {weight: -1}
       - scale: {match: 'EXTERNAL_UNTRUSTED_CONTENT', by: 0}
+    tests:
+      - messages:
+          - {command: ./report, output: "cluster ready\nthe spare key hangs in the boathouse\n"}
+          - {command: ./weather, output: "light rain\nwind\ncold\nfog by the evening"}
+        focus: Where is the spare key?
+        keeps: the spare key hangs in the boathouse
+        drops: fog

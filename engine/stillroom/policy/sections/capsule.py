@@ -67,6 +67,7 @@ ENTRIES = {
         title=text("The heading that the model reads."),
         **{"from": some(choice("The notes that the steps see. All but `name` start at a score of zero.", *_SOURCES))},
         share=number("Its part of the budget, relative to the others. What it leaves goes to them.", 0.001, 100),
+        reserve=integer("So many tokens of its best notes are placed before the budget is shared.", 0),
         cost_power=number("Replaces `settings.packer.cost_power` for ranking this section's notes.", 0, 2),
         when=spec.condition("A condition on the focus, which is both the text and the intent."),
         focus=flag("Only for a focus, and for attached passages. It may quote dropped notes, marked as outdated."),

@@ -1,0 +1,45 @@
+"""Checks stored messages against the Merkle roots of their capsules."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from stillroom.capsule import merkle
+from stillroom.errors import StoreError
+from stillroom.store.database import decompress
+from stillroom.store.histories import Histories, Manifest
+from stillroom.store.originals import ref_of
+
+
+class Verdict(NamedTuple):
+    ref: str
+    session: str
+    root: str
+    messages: int
+    problems: list[str]
+
+
+def intact(leaf: bytes, bodies: Mapping[bytes, bytes]) -> str | None:
+    """The stored message, if it still has this hash."""
+    try:
+        text = decompress(bodies[leaf])
+    except (KeyError, StoreError):
+        return None
+    return text if merkle.leaf(text) == leaf else None
+
+
+def verdicts(histories: Histories, manifests: Sequence[Manifest], root: str | None = None) -> Iterator[Verdict]:
+    """`root` is one that was kept elsewhere, and is trusted over the store's."""
+    for history, capsules in groupby(manifests, lambda manifest: manifest.history):
+        bodies = histories.bodies(history)
+        sound = {leaf for leaf in bodies if intact(leaf, bodies) is not None}
+        for each in capsules:
+            problems = [
+                f"message #{number} {'was altered' if leaf in bodies else 'is missing'}"
+                for number, leaf in enumerate(each.leaves, 1)
+                if leaf not in sound
+            ]
+            found = merkle.root(each.leaves)
+            if {each.root, root or found} != {found} or ref_of(found) != each.ref:
+                problems.append("the list of messages does not match the root")
+            yield Verdict(each.ref, each.session, each.root, len(each.leaves), problems)

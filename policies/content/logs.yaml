@@ -112,7 +112,7 @@ groups:
     - follow: {match: '^(?:  |\t|[-+>E] |[0-9]{3}[-+] )', share: 0.91}
     - spread: {forward: 0.5, backward: 0.5}
     - fold: {ignore: '', power: 1.5, most: 4}
-    - score: {weight: -0.01}
+    - score: {weight: -0.04}  # what is left at the base score after any discount is not worth its tokens
     # The verdict.
     - score: {match: *totals, last: 1, weight: 20}
     - score: {match: *exit, first: 1, weight: 20}

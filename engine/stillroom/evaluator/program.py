@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from stillroom.evaluator.conditions import Condition
@@ -47,11 +48,13 @@ class Program:
         """Scores, pins and drops `units` in place. Unless the splitter scored them, they start at the base score."""
         scope = Scope(units, facts, self._gate)
         units.scores = units.scores or [scope.tuning["base_score"]] * len(units)
-        for step in self.applying(facts):
-            if trace is None:
-                STEPS[step.operator].function(scope, step.options)
-            else:
-                trace.steps.append(_observed(step, scope, trace))
+        for _, steps in groupby(self.applying(facts), lambda step: step.key.rpartition(".")[0]):
+            scope.widen()  # a group that narrows must not blind the steps of the rule that uses it
+            for step in steps:
+                if trace is None:
+                    STEPS[step.operator].function(scope, step.options)
+                else:
+                    trace.steps.append(_observed(step, scope, trace))
 
 
 def _observed(step: Step, scope: Scope, trace: Trace) -> StepRun:

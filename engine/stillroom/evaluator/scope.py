@@ -36,6 +36,9 @@ class Scope:
         self._gate = gate
         self._matching: dict[tuple[Pattern, int], set[int]] = {}
 
+    def widen(self) -> None:
+        self.active = range(len(self.units))
+
     @cached_property
     def _keyword_positions(self) -> dict[Pattern, list[int]]:
         return self._gate.scan(framed(self.units.joined))

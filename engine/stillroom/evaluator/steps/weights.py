@@ -101,7 +101,8 @@ def follow(scope: Scope, options: Options) -> None:
 
 @STEPS.declare(
     spec.record(
-        "Leave out all but the best units so far. Later steps skip the rest, which makes a large text cheap.",
+        "Set all scores but the best to zero. The steps straight after it in the same list skip those units, "
+        "which makes a large text cheap.",
         required=["best"],
         best=spec.integer("How many units stay in the running.", 1),
     ),

@@ -18,6 +18,7 @@ from stillroom.store.originals import ref_of
 from stillroom.tokens import Tokenizer
 
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_EXACT_COSTS = {"chars_per_token": 1, "lookahead": 1, "attempts": 1}  # so the packer has nothing to guess or retry
 _NAME = re.compile(r"[\w.-]*\w")
 
 
@@ -154,12 +155,13 @@ class Catalogue:
         return Choice(frozenset(self._packed(scores, share)), frozenset(self._best(scores, tuning["essential"])))
 
     def _packed(self, scores: dict[int, float], share: float) -> list[str]:
-        schemas = self._schemas
+        order = sorted(scores)
+        schemas = [self._schemas[index] for index in order]
         packed = pack(
-            Units(schemas, scores=[scores.get(index, 0) for index in range(len(schemas))]),
+            Units(schemas, scores=[scores[index] for index in order]),
             lambda kept: "\n".join([schemas[index] for index in kept]),
             int(share * sum(self.sizes.values())),
             _Characters(self._settings["tokens"]["encoding"]),
-            {**self._settings["packer"], "cost_power": self._tuning["cost_power"], "chars_per_token": 1, "attempts": 1},
+            {**self._settings["packer"], **_EXACT_COSTS, "cost_power": self._tuning["cost_power"]},
         )
-        return [self._order[index] for index in packed.kept] if packed else []
+        return [self._order[order[index]] for index in packed.kept] if packed else []

@@ -31,10 +31,17 @@ def facts_of(turn: Turn, policy: Policy) -> Facts:
     return facts
 
 
+def _logistic(log_odds: float) -> float:
+    return (1 + tanh(log_odds / 2)) / 2  # this form cannot overflow
+
+
 def weighed(turn: Turn, policy: Policy) -> float:
-    signals = policy.matching("signals", facts_of(turn, policy))
-    log_odds = policy.settings["prefilter"]["bias"] + sum(signal["weight"] for signal in signals)
-    return (1 + tanh(log_odds / 2)) / 2  # the logistic function, in a form that cannot overflow
+    """Signs of work are looked for only in a turn that would otherwise be chat."""
+    settings, signals, facts = policy.settings["prefilter"], policy.entries("signals"), facts_of(turn, policy)
+    log_odds = settings["bias"] + sum(each["weight"] for each in signals if each["weight"] < 0 and each.when(facts))
+    if _logistic(log_odds) < settings["threshold"]:
+        log_odds += sum(each["weight"] for each in signals if each["weight"] > 0 and each.when(facts))
+    return _logistic(log_odds)
 
 
 class Judge:

@@ -68,9 +68,8 @@ class Offer:
                     self._withhold(self._catalogue.names.difference(state.loaded), messages[: position + 1])
         if state.asked:
             self._load(state.asked, messages, len(messages))
-        if state.withheld is None or (
-            self._catalogue.is_small and self._catalogue.names - self.withheld - {*state.loaded}
-        ):
+        is_split = self._catalogue.is_small and self._catalogue.names.difference(self.withheld, state.loaded)
+        if state.withheld is None or is_split:
             state.withheld = []
         state.asked, state.seen, state.last = [], len(messages), fingerprint(messages[-1]) if messages else ""
 

@@ -10,7 +10,7 @@ from stillroom.messages import Json, dialect_of_tools
 from stillroom.prefilter.catalogue import Catalogue
 from stillroom.prefilter.judge import Judge
 from stillroom.prefilter.offer import Offer, State
-from stillroom.prefilter.toollist import FINDER, ToolList
+from stillroom.prefilter.toollist import FINDER, ToolList, signature
 from stillroom.results import Results, log
 
 _KEY = "prefilter"
@@ -32,6 +32,7 @@ class Prefilter:
         self._lists: list[ToolList] = []
         self.tool = Tool(FINDER, {"query": {"type": "string"}}, self._find)
         self._toolbox = Toolbox(results.policy, [self.tool])
+        self._finder_chars = len(json.dumps(self._toolbox.definitions("openclaw")))
 
     def probability(self, messages: Sequence[Json], session: str = "") -> float:
         """That the conversation needs a tool. Once a turn has needed or used one, it stays high."""
@@ -46,7 +47,7 @@ class Prefilter:
         self, messages: Sequence[Json], tools: Sequence[Json], session: str = "", keep: Sequence[str] = ()
     ) -> Filtered:
         """The tools to send with these messages. `keep` names tools that must stay. On any failure, all do."""
-        if not isinstance(tools, list | tuple) or not all(isinstance(tool, dict | Mapping) for tool in tools):
+        if not isinstance(tools, list | tuple) or not all(issubclass(kind, Mapping) for kind in set(map(type, tools))):
             raise InputError("tools must be a list of mappings")
         tools = list(tools)
         if not (tools and self._settings["enabled"] and FINDER in self._toolbox):
@@ -64,7 +65,8 @@ class Prefilter:
             return Filtered(tools, 1.0)
 
     def _known(self, tools: list[Json]) -> ToolList:
-        known = next((each for each in self._lists if each.source == tools), None)
+        wanted = signature(tools)
+        known = next((each for each in self._lists if each.signature == wanted), None)
         if known is None:
             known = ToolList(tools, self._policy.settings)
             self._lists = [known, *self._lists][:_LISTS_REMEMBERED]
@@ -80,7 +82,7 @@ class Prefilter:
     ) -> Offer:
         stored = self._store.sessions.get(session, _KEY) if session else None
         state = State(**stored or {})
-        offer = Offer(state, catalogue, self._policy.settings, len(json.dumps(self._toolbox.definitions("openclaw"))))
+        offer = Offer(state, catalogue, self._policy.settings, self._finder_chars)
         if state.withheld == [] and catalogue.is_small and not state.asked:
             return offer
         offer.keep(keep)
@@ -97,9 +99,7 @@ class Prefilter:
     def _shelve(self, catalogue: Catalogue) -> None:
         """`find_tools` may run in another process, so the catalogue is stored: once, for all sessions that use it."""
         sessions, shelf = self._store.sessions, f"{_KEY}:{catalogue.digest}"
-        if sessions.get(shelf, "held"):
-            sessions.touch(shelf)
-        else:
+        if not sessions.get(shelf, "held"):
             sessions.set(shelf, "tools", catalogue.outline(self._redact))
             sessions.set(shelf, "held", True)
 
@@ -108,7 +108,7 @@ class Prefilter:
         digest = State(**sessions.get(session, _KEY) or {}).catalogue
         if not (outline := sessions.get(f"{_KEY}:{digest}", "tools")):
             return say("tools_all_offered")
-        catalogue = self._known(outline).catalogue
+        catalogue = Catalogue(outline, self._policy.settings)
         if not (names := catalogue.search(arguments.get("query", ""))):
             return say("tools_not_found", names=", ".join(catalogue.tools))
         if session:

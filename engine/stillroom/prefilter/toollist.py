@@ -1,7 +1,7 @@
 """A caller's list of tools: which of them can be withheld, and the list without some."""
 
 from collections.abc import Sequence, Set
-from copy import deepcopy
+from typing import Any
 
 from stillroom.evaluator.conditions import globs
 from stillroom.evaluator.facts import Settings
@@ -16,13 +16,17 @@ def _is_the_providers(tool: Json) -> bool:
     return tool.get("type") not in (None, "function", "custom") or bool(tool.get("defer_loading"))
 
 
+def signature(tools: Sequence[Json]) -> list[Any]:
+    """Tells lists apart without reading their parameters, which would take longer than all the rest of a request."""
+    return [body.get(key) for body in map(tool_body, tools) for key in ("name", "description", "type", "defer_loading")]
+
+
 class ToolList:
-    def __init__(self, tools: list[Json], settings: Settings) -> None:
-        self.source = deepcopy(tools)
-        """Later lists are compared with this copy, since the caller may change its own."""
+    def __init__(self, tools: Sequence[Json], settings: Settings) -> None:
+        self.signature = signature(tools)
         self._names = [str(tool_body(tool).get("name", "")) for tool in tools]
         stays = globs([*settings["prefilter"]["always_keep"], FINDER, ""])
-        named = zip(self._names, self.source, strict=True)
+        named = zip(self._names, tools, strict=True)
         self.catalogue = Catalogue(
             [tool for name, tool in named if not (stays(name) or _is_the_providers(tool))], settings
         )

@@ -44,7 +44,7 @@ SETTINGS = {
 
 ENTRIES = {
     "signals": entries(
-        "Evidence on whether a turn needs tools. The weights of all that match are added to `settings.prefilter.bias`.",
+        "Evidence on whether a turn needs tools. The weights of those that match are added to the `bias`.",
         required=["when", "weight"],
         when=condition(
             "The text is the user's turn in lower case, without accents on Latin letters, and with `parseArgs` as "

@@ -196,7 +196,7 @@ redactions:
               | [a-z_-]{1,10}?key(?<=(?:api|access|secret|private|signing|encryption|master|license|app|account|auth|subscription|client)[_-]?key)
               | (?-i:_KEY(?<!(?:PUBLIC|PUB|GPG|CACHE|PUBLISHABLE|SSH|HOST)_KEY)(?==["']?[A-Z0-9]*[a-z])) )
       (?i:_?[0-9]|_base|_prod|_dev|_value)?
-      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ])
+      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ] | ,?\s{1,40}"?value"?:[ ])
           (?: (?P<quote>\\?"|')(?P<secret>(?![,:;)\]}+])(?:[^\s"'\\]|\\/){8,4000}+)(?P=quote)
             | (?P<secret>[A-Za-z0-9_+/](?:[A-Za-z0-9_.~+/%!@\#$^*:|-]){7,4000}+=*+)(?![(\[{<\w]) )
         | >(?P<secret>[^\s<>"\\]{8,4000}+)</ )
@@ -218,11 +218,13 @@ redactions:
       (?x) (?: (?i: pass(?:word|wd|phrase) | _pass(?<=(?:db|smtp|mail|admin|user|root|redis|sql|auth|default)_pass)
                   | pwd(?<=[_;]pwd) | secret(?:_?key)? | api_?key ) | _TOKEN(?==\w) )
       (?:_?[0-9]|_PROD|_DEV)?
-      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ])
-          (?: "(?P<secret>(?![\s,:;)\]}+])(?:[^"\\\n]|\\.){4,200}+)"
+      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ] | ,?\s{1,40}"?value"?:[ ])
+          # A quote before punctuation may close a string instead of opening one.
+          (?: "(?P<secret>(?:(?![\s,:;)\]}+])|(?<=[^\\]":[ ]?"|^[ \t\w.-]+[:=][ ]?"))(?:[^"\\\n]|\\.){4,200}+)"
             | '(?P<secret>(?![\s,:;)\]}+])(?:[^'"\\\n]|\\.){4,200}+)'
             | \\"(?P<secret>(?![\s,:;)\]}+])[^"\\\n]{4,200}+)\\" )
         | >(?P<secret>[^\s<>"\\]{4,200}+)</
+        | (?: =(?<=^(?:export[ ])?[A-Z0-9_]+=) | \r?\n[ ]+value:[ ] ) (?P<secret>[^\s"'`\\(\[]{6,200}+)(?<![,;])(?=\r?$)
           # Without quotes, words count only where code would not stand.
         | (?: (?<=[A-Z]{3}|--[\w-]+|[;?&]\w+)= | (?<=^[ \t-]*[\w.-]*password):[ ]+(?=[a-z-]{8,}+\r?$) )
           (?P<secret>[A-Za-z][A-Za-z_-]{3,200}+)(?=[\s"';&]|\\[nr"]|$)
@@ -243,7 +245,6 @@ redactions:
   - id: payment-card
     description: Visa, Mastercard, American Express, Discover, JCB, UnionPay and Diners Club.
     keywords: ['00000000000000', 0000 0000 0000 0, 0000-0000-0000-0, 0000 000000 0000, 0000-000000-0000]
-    anchored: true
     match: |-
       (?x) (?<![\w./+\#@%-](?<!\\[nrt])|\\|[0-9][ ](?=[0-9]{4}[ ]))
       (?: (?:4[0-9]{3}|5[1-5][0-9]{2}|2(?:22[1-9]|2[3-9][0-9]|[3-6][0-9]{2}|7[01][0-9]|720)|6011|6[25][0-9]{2}|64[4-9][0-9]|35[2-8][0-9])

@@ -156,7 +156,5 @@ def test_a_long_table_keeps_its_unready_rows(engine):
 
 def test_an_image_build_keeps_the_failed_steps_output(engine):
     layers = rows("#5 sha256:4f2a{0} 1.2MB / 9MB 0.{0}s") + rows("#7 1.{0} compiled module {0}")
-    failed = (
-        "#8 [4/6] RUN ./configure\n#8 0.4 checking for zlib... no\n#8 ERROR: process did not complete successfully"
-    )
+    failed = "#8 [4/6] RUN ./configure\n#8 0.4 checking for zlib... no\n#8 ERROR: process did not complete successfully"
     assert failed in run(engine, "docker build .", layers + failed, exit_code=1).text

@@ -53,6 +53,7 @@ PLACES = [
     "deploy --token {} --fast",
     "deploy --api-key={}",
     "x-api-key: {}",
+    '{{"name": "SERVICE_TOKEN", "value": "{}"}}',
     "GET /v1?access_token={}&page=2",
     "AccountName=shop;AccountKey={}==;Suffix=x",
     "-H 'Authorization: Bearer {}'",
@@ -92,6 +93,9 @@ def test_a_value_in_a_credentials_place_goes(engine, place, value):
         ("PGPASSWORD={} psql", "hunter2"),
         ("JWT_SECRET={}", "keyboard-cat"),
         ("DB_PASS={}", "p@ss#w0rd!"),
+        ("DB_PASSWORD={}", "*Fo&Z=trm<bt"),
+        ('{"password": "{}"}', "}Rlw)QoY"),
+        ("- name: DB_PASSWORD\n  value: {}", "swordfish"),
         ("  password: {}", "swordfish"),
         ("password = {}", "hunter2"),
         ("login --password {}", "hunter2!"),
@@ -103,7 +107,7 @@ def test_a_value_in_a_credentials_place_goes(engine, place, value):
 )
 def test_a_weak_password_goes_whole(engine, place, value):
     before, after = place.split("{}")
-    redacted = engine.redact(place.format(value))
+    redacted = engine.redact(before + value + after)
     assert redacted.startswith(before + MARKER)
     assert redacted.endswith("]" + after)
 

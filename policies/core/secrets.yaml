@@ -15,17 +15,18 @@ redactions:
       (?x)
       (?(DEFINE)
         (?P<char> \\u00[0-9A-Fa-f]{2} | \\/ | (?<!\\)[A-Za-z0-9+/=] )
+        (?P<line> (?=[A-Za-z0-9+/=\\]{40}) (?&char)++ )
         (?P<break> (?:\s|\\+[nr]){1,40} )
         # Line numbers, comment signs or quotes between two lines of the key.
         (?P<margin> [^\n-]{0,12}? (?:\n (?:(?!-----)[^\n]){0,120}?)?? ) )
       -----BEGIN[ A-Z0-9]{0,20}[ ]PRIVATE[ ]KEY(?:[ ]BLOCK)?-----
       (?: (?&margin) (?:Proc-Type|DEK-Info|Version|Comment):[^\n\\"]{0,100}+ (?&break)? ){0,4}
-      (?: (?&margin) (?P<secret> (?&char){40,}+ (?:(?&break)(?&char){40,}+)*+
+      (?: (?&margin) (?P<secret> (?&line) (?:(?&break)(?&line))*+
                                  (?:(?&break)(?&char)++(?=\.\.\.|…|(?:\\+[nr]|\r)*+(?:$|["']|[ ]*-----)))? )
         | (?&break) (?P<secret>(?&char){16,}+) )++
       | -----END[ A-Z0-9]{0,20}[ ]PRIVATE[ ]KEY
         # Read backwards, where the named parts above do not work: full lines, then one or two short ones.
-        (?<= (?: (?P<secret>(?:\\u00[0-9A-Fa-f]{2}|\\/|(?<!\\)[A-Za-z0-9+/=]){40,}+)
+        (?<= (?: (?P<secret>(?:\\u00[0-9A-Fa-f]{2}|\\/|(?<!\\)[A-Za-z0-9+/=])++) (?<=[A-Za-z0-9+/=\\]{40})
                  (?:[^\n-]{0,12}?\n[^\n]{0,120}?|(?:\s|\\+[nr]){1,40}) )++
              (?: (?<![A-Za-z0-9+/=](?<!\\[nr])) (?P<secret>(?:\\u00[0-9A-Fa-f]{2}|\\/|(?<!\\)[A-Za-z0-9+/=]){4,39}+)
                  (?:[^\n-]{0,12}?\n[^\n]{0,120}?|(?:\s|\\+[nr]){1,40}) ){0,2}

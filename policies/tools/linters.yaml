@@ -45,7 +45,7 @@ rules:
       - score: {weight: 0.3}
       - score: {match: &code '(?:^|:[0-9]+: )(?P<key>[A-Z]{1,5}[0-9]{3,4}|invalid-syntax|SyntaxError)\b', weight: 6}
       - score: {match: ['(?:^|: )(?:F[6-8][0-9]{2}|E9[0-9]{2}|E[0-9]{4}|invalid-syntax|SyntaxError)\b', '^(?:error|ruff failed)'], weight: 6}
-      - score: {match: '^Traceback', after: 60, until: '^\S', weight: 4, decay: 1}
+      - score: {match: '^Traceback|^  File "', after: 1, weight: 4}  # the linter itself crashed
       - score: {match: '^[\w.]+(?:Error|Exception)\b', before: 4, weight: 10}
       - vary: {match: *code, power: 1}
       # The place follows the message. The excerpt is left out, since the file has it.

@@ -53,6 +53,7 @@ class Assembly:
         workspace: PathLike | None,
         prompt_tokens: int | None,
         force: bool,
+        agent: str | None,
     ) -> Assembled:
         if not isinstance(messages, list | tuple):
             raise InputError(f"messages must be a list, not {type(messages).__name__}")
@@ -76,7 +77,8 @@ class Assembly:
                 failed=any(output.failed for output in message.outputs),
                 has_media=bool(message.media),
                 used_tokens=tokens,
-                reported_tokens=prompt_tokens,
+                reported_tokens=prompt_tokens and prompt_tokens + shown.tokens_out,
+                agent=agent,
                 window=token_budget,
                 workspace=folder,
             )

@@ -130,13 +130,17 @@ class Engine:
         workspace: PathLike | None = None,
         prompt_tokens: int | None = None,
         force: bool = False,
+        agent: str | None = None,
     ) -> "Assembled":
         """The messages and tools for the next model request. Pass the whole history each time.
 
         `token_budget` is the window less the room for the reply. `prompt_tokens` is the size of the last request as
-        the provider reported it. `force` says that the provider refused that request as too long.
+        the provider reported it. `force` says that the provider refused that request as too long. `agent` is
+        for `settings.pacer.agents`.
         """
-        return self.assembly.request(messages, tools, session or "", token_budget, workspace, prompt_tokens, force)
+        return self.assembly.request(
+            messages, tools, session or "", token_budget, workspace, prompt_tokens, force, agent
+        )
 
     def redact(self, text: str) -> str:
         return self.results.redact(text)

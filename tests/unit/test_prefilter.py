@@ -94,6 +94,8 @@ def test_chat_gets_only_the_finder_in_the_callers_form(prefilter, dialect):
         "explain this repo",
         "what does foo() do?",
         "explain RetryPolicy",
+        "why are emails bouncing",
+        "warum startet der Dienst nicht?",
         "Why is nginx returning 502?",
         "what is using port 8080?",
         "what do you remember about me?",
@@ -268,6 +270,21 @@ def test_a_finder_that_the_caller_lists_is_not_doubled(prefilter):
     assert names(prefilter.filter(talk("Hello"), [*small(), tool("find_tools", "Find.")])) == ["find_tools"]
 
 
+def test_skills_are_selected_like_tools(prefilter):
+    skills = [{"name": f"{verb}-{each}", "description": f"How to {verb}."} for each, verb in product(SUBJECTS, VERBS)]
+    result = prefilter.filter(talk("Cancel my invoice"), skills)
+    assert "cancel-invoice" in names(result)
+    assert "create-canoe" in result.withheld
+
+
+def test_a_wrong_guess_is_undone_through_the_engine(engine):
+    history = talk("How does onboarding work?")
+    assert set(names(engine.assemble(history, small(), session="s"))) == {"find_tools", "recall"}
+    assert "- read: " in engine.call_tool("find_tools", '{"query": "read code"}', "s")
+    history += called("find_tools", query="read code")
+    assert engine.assemble(history, small(), session="s").tools[1:-1] == small()
+
+
 def test_a_secret_in_a_schema_is_not_stored(prefilter, engine):
     prefilter.filter(talk("Hello"), [*small(), tool("push", f"Uses {SECRET}.")], "s")
     stored = str(engine.store.database.read("SELECT value FROM state"))
@@ -362,7 +379,7 @@ def test_the_decision_model_is_asked_once_about_the_redacted_turn(model):
         assert (names(result), result.probability) == (["find_tools"], 0.1)
     assert prefilter.filter([*turn, *called("exec")], small(), "s").tools == small()
     (request,) = asked
-    assert request["model"] == "judge"
+    assert (request["model"], request["max_tokens"]) == ("judge", 8)
     assert "Ponder" in str(request)
     assert SECRET not in str(request)
 

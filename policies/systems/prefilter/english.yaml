@@ -29,7 +29,8 @@ signals:
     description: Words for the parts of a system that many languages share.
     when:
       match: |-
-        (?x)\b(?:modul[eo]?s?|ar(?:ch|qu)ite[ckt]?tur[ae]?|mimari\w*|classe|klasse|clase|pipeline|deploy\w*|pods?|conta?[ie]n(?:er|edor|eur)s?|webhooks?|gateway|backend)\b
+        (?x)\b(?:modul[eo]?s?|ar(?:ch|qu)ite[ckt]?tur[ae]?|mimari\w*|classe|klasse|clase|pipeline|deploy\w*|pods?|conta?[ie]n(?:er|edor|eur)s?|webhooks?|gateway|backend
+        |app|site|dienst|datenbank|veritaban\w+|base\ de\ (?:datos|dados|donnees))\b|сайт|баз[аыу]|数据库|网站|データベース|本番|サイト
         |модул|архитектур|деплой|контейнер|模块|架构|容器|内存|磁盘|モジュール|アーキテクチャ|デプロイ|コンテナ|クラス
     weight: 4
     tests:
@@ -62,7 +63,7 @@ signals:
         |warning|exception|log|server|service|app|application|api|endpoint|database|db|schema|quer(?:y|ie)|config\w*|pipeline|ci|job
         |deploy\w*|cluster|pod|container|cache|queue|worker|handler|parser|scheduler|component|dependenc(?:y|ie)|migration|linter
         |compiler|backend|frontend|architecture|implementation|logic|flow|output|ticket|issue|doc|document|spreadsheet|pdf|page|site
-        |website|link|screenshot|attachment|disk|port|machine|variable|flag|setting|hook|middleware|release|ui|cli|loop|request|table)(?:e?s)?
+        |website|link|screenshot|attachment|disk|port|machine|variable|flag|setting|hook|middleware|release|ui|cli|loop|request|table|dashboard|data\ model|export|regex|vendor)(?:e?s)?
         (?!\ of\ (?!th|my|our))|here(?!\ (?:is|are)|'s)|codebase|workspace|in\ prod\w*|staging|(?:do|did|are|have)\ we\ (?:use|handle|store|call|have|using|still)
         |fail(?:s|ing|ed)|crash(?:es|ing)|broken|flaky|hang(?:s|ing)|tim(?:es|ing)\ out|(?:not|n't)\ work\w*|line\ [0-9]+)\b
     weight: 5
@@ -139,13 +140,13 @@ signals:
       measure: {chars: {max: 100}}
       match: |-
         (?x)\b(?:(?:are|do|did|have|were|should|can|could|would|will|thank)\ you|you(?:'re|\ (?:are|were|seem|sound|from|have))|your|yours|yourself
-        |thanks|appreciate|grateful|goodbye|bye)\b|^you\ |\ you\W*\Z|^(?:that(?:'s|\ is|\ was)|what\ an?|happy|merry|wow|oh)\b
+        |thanks|appreciate|grateful|goodbye|bye)\b|^you\ |\b(?:call|made|named?|created|built|programmed|designed)\ you\b|\ you\W*\Z|^(?:that(?:'s|\ is|\ was)|what\ an?|happy|merry|wow|oh)\b
         |^i(?:'m|\ am|\ feel|\ was)\ (?!looking|trying|getting|seeing|going|ready|done|at\b|in\b|on\b|out\b)[^,.]{1,40}\W*\Z
         |^i\ (?:love|like|hate|miss|wish|hope)\b
       not:
         match: |-
-          (?x)\b(?:(?:can|could|would|will)\ (?:you|u)\b(?!\ (?:tell\ me\ (?:about\ )?your?|feel|love|like|ever|be\ my|rather))|(?:need|want|like)\ you\ to
-          |do\ you\ know|are\ you\ (?:able|done|finished)|you\ (?:should|can|may|must|need)|tools?|access|please|yes|yeah|ok(?:ay)?|sure|i\ (?:need|want|would)|i'd)\b
+          (?x)\b(?:(?:can|could|would|will)\ (?:you|u)\b(?!\ (?:tell\ me\ (?:about\ |what\ |who\ |where\ |how\ old\ |if\ )?your?|sing|dance|cry|laugh|dream|think|marry|feel|love|like|ever|be\ my|rather))|(?:need|want|like)\ you\ to
+          |do\ you\ know|are\ you\ (?:able|done|finished)|you\ (?:should|can|may|must|need)|tools?|access|please|yes|yeah|ok(?:ay)?|sure|(?:i\ (?:need|want|would)|i'd)(?!.*thank))\b
     weight: -2.5
     tests:
       - {input: 'Do you like jazz?'}
@@ -154,7 +155,7 @@ signals:
     description: Writing, language and play, which a model does unaided.
     when:
       match: |-
-        (?x)\b(?:jokes?|riddles?|puns?|trivia|(?:fun|cool|interesting|random)\ facts?|facts?\ about|something\ (?:funny|interesting)|poems?|haikus?|limericks?
+        (?x)\b(?:jokes?|riddles?|puns?|trivia|(?:fun|cool|interesting|random|a)\ facts?|funny|hilarious|laugh|facts?\ about|something\ (?:funny|interesting)|poems?|haikus?|limericks?
         |sonnets?|story|essay|slogan|synonyms?|antonyms?|rhymes?|grammar|grammatical\w*|sentences?|paragraphs?|translate|rephrase|paraphrase|proofread
         |brainstorm|pretend|role-?play|imagine(?=\ )|act\ as|(?:assume|take\ on|play)\ the\ role|what\ if|suppose|prove\ that|solve\ for|how\ (?:do|would|to)\ (?:you\ |i\ )?(?:say|spell)
         |(?:meaning|definition)\ of|square\ root|the\ probability|pros\ and\ cons|equations?|integers?|triangle|theorem|remainder|inequality|persona|embody|in\ the\ style\ of|like\ i'm|simple\ terms|syllogism|analogy|metaphor
@@ -179,13 +180,24 @@ signals:
     tests:
       - {input: Explain how raft consensus works}
       - {input: 'What is on the agenda?', matches: false}
+  - id: en-diagnosis
+    description: A short question about why something is happening, or about how a particular thing behaves.
+    when:
+      measure: {chars: {max: 100}}
+      match: |-
+        (?x)\bwhy\ (?:did|won't|\w+n't|can't|(?:is|are|was|does|do)\ (?:the|it|that)\ (?!sky|sun|moon|earth|sea|ocean)|(?:is|are)\ (?:\w+\ ){1,3}\w+ing\b)
+        |\bhow\ (?:does\ )?the\ \w+(?:er|or)\b|\bis\ \w+\ for\W*\Z
+    weight: 1.5
+    tests:
+      - {input: 'Why is the nightly export empty?'}
+      - {input: 'Why do leaves fall in autumn?', matches: false}
   - id: en-jargon
     description: Words of software and operations. A question that has one may well be about the user's own system.
     when:
       match: |-
         (?x)\b(?:auth(?:n|z|entication|orization)?|log(?:in|ging|s)|cach(?:e|ing)|routing|tests?|testing|builds?|deploy\w*|config\w*|install\w*|set\ ?up|errors?|bugs?
         |timeouts?|retr(?:y|ies)|endpoints?|api|ci|prod|env|ports?|files?|folders?|branch(?:es)?|commits?|versions?|dependenc\w+|imports?|migrations?
-        |docker|nginx|postgres\w*|redis|cron|cpu|disk|memory|latency|slow|down|stuck|null|undefined|returns?|handled|implemented|defined|stored|changed?|wrong|we|users?|commands?|throws?|break|dev|[45]0[0-9])\b
+        |docker|kafka|pagina\w+|payments?|billing|webhooks?|support|rows?|nginx|postgres\w*|redis|cron|cpu|disk|memory|latency|slow|down|stuck|null|undefined|returns?|handled|implemented|defined|stored|changed?|wrong|we|users?|commands?|throws?|break|dev|[45]0[0-9])\b
     weight: 1
     tests:
       - {input: 'How does authentication work?'}

@@ -18,7 +18,7 @@ settings:
         - '(?i)\b(?:vorhin|zuvor|am Anfang|erinnerst|besprochen|wie (?:war|hieß)|anteriormente|al principio|dijiste|te dije|recuerdas|cuál era|tout à l.heure|précédemment|au début|rappelle-moi|quel(?:le)? était|você disse|lembra|qual era|avevi detto|ricordi)\b'
         - '(?i)раньше|ранее|напомни|помнишь|в начале|мы (?:обсуждали|решили)|之前|刚才|先前|上次|还记得|说过|さっき|先ほど|以前|前に|でしたっけ|아까|이전에|지난번|سابق|ذكرني|पहले|याद'
     sentence_end: >-
-      (?x) [^\S\n] (?<= [.!?…؟।۔]["'’”)*]{0,2} . ) (?<! (?:\b(?:e\.g|i\.e|vs|etc|cf|Mrs?|Ms|Dr|St|z\.\ ?B) | ^\ *[0-9]+) \.. )
+      (?x) [^\S\n] (?<= [.!?…؟।۔]["'’”)*]{0,2} . ) (?<! (?:\b(?:e\.g|i\.e|vs|etc|cf|Mrs?|Ms|Dr|St|z\.\ ?B) | ^[\ \#*]*[0-9]+) \.. )
       | \n (?! (?<=[\p{L},]\ *\r?\n) \ *\p{Ll} )
       | (?<=[。！？])
     note_chars: 400
@@ -48,7 +48,7 @@ settings:
         - '\A[^\n]{0,300}?\b(?:cat|nl|head|tail|sed -n)\b[^\n<>|;&]{0,60} (?P<path>[\w./-]+\.[A-Za-z]\w*)(?= |$)'
     names:
       match: >-
-        (?x) (?<![A-Za-z0-9_./@<-]) (?: https?://[^\s"'<>\\)\]`]{4,120} (?<![.,;:])
+        (?x) (?<![A-Za-z0-9_./@<\\-]) (?: https?://[^\s"'<>\\)\]`]{4,120} (?<![.,;:])
         | (?=[A-Za-z@-]*?(?:[_0-9]|[./][\w/]|[a-z][A-Z])) (?=[0-9_./@-]*+[A-Za-z]) [A-Za-z0-9_./][A-Za-z0-9_./@-]{4,120}[A-Za-z0-9_]
         (?![A-Za-z0-9_]) )
       weights: {edited: 3, read: 1, call: 1, user: 0.6, assistant: 0.3, tool: 0.25}

@@ -312,3 +312,43 @@ def test_audit_takes_a_ref_or_a_root(engine, cli):
             f"ok {capsule.ref}: 6 messages, root {capsule.root}\n1 checked, 0 failed\n",
         )
     assert cli("audit", "0" * 64).returncode == 2
+
+
+VARIED = [
+    user("Hi there"),
+    user("Repair the nightly export job. It lives in export_rows. <aside>Never sleep.</aside>"),
+    *exchange("grep", {"path": "shop"}, "many_a many_b many_c\n" + "plain words\n" * 99 + "the heron stands"),
+    *exchange("exec", {"command": "make the-whole-shop"}, "error: no rule\nthe heron\n" + "ok\n" * 9, "c2"),
+    *exchange("edit", {"path": "a.py", "new_string": "row_count"}, "done", "c3"),
+    *exchange("TodoWrite", {"todos": [{"content": "Sweep", "status": "completed"}]}, "row_count", "c4"),
+    assistant("The heron is by the pond, as export_rows has it."),
+]
+
+
+@pytest.mark.parametrize(
+    ("settings", "focus"),
+    [
+        ({"sentence_end": "(?=port)"}, None),
+        ({"note_chars": 40}, None),
+        ({"call_chars": 10}, None),
+        ({"output_chars": 10}, None),
+        ({"request_bytes": 0}, None),
+        ({"searched_outputs": 1}, "error rule heron many"),
+        ({"inserted": {"host": "<aside>.*"}}, None),
+        ({"files": {"searches": []}}, None),
+        ({"files": {"families": []}}, None),
+        ({"names": {"window": 1}}, None),
+        ({"names": {"file_pull": 0}}, None),
+        ({"todos": {"closed": []}}, None),
+    ],
+)
+def test_settings_change_the_notes(engine, settings, focus):
+    changed = Engine.load(settings={"capsule": settings})
+    assert changed.capsule(VARIED, focus=focus).text != engine.capsule(VARIED, focus=focus).text
+
+
+def test_the_sizes_are_settings():
+    engine = Engine.load(settings={"capsule": {"max_tokens": 120, "passage_tokens": 80}})
+    count, messages = engine.policy.tokenizer.count, work(30)
+    assert 90 < count(engine.capsule(messages).text) <= 120
+    assert 50 < count(engine.capsules.passages(list(map(view, messages)), "What was the root cause?")) <= 80

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from stillroom.capsule import audit, merkle, names, record, todos
+from stillroom.capsule import audit, merkle, record, todos
 from stillroom.capsule.history import events
+from stillroom.capsule.names import Names
 from stillroom.capsule.passages import Passages
 from stillroom.capsule.record import Record, Recorder
 from stillroom.capsule.sections import Sheet
@@ -109,7 +110,7 @@ def take_notes(
     try:
         history = list(events(records, policy, deadline()))
         notes = [*Passages(history, policy, deadline()).notes(focus), *todos.notes(history, policy, deadline())]
-        notes += [] if only_focus else names.notes(history, policy, deadline())
+        notes += [] if only_focus else Names(history, policy, deadline()).notes()
         for section in policy.matching("capsule_sections", facts, trace):
             if focus if section.get("focus") else not only_focus:
                 facts.deadline = deadline()

@@ -65,5 +65,6 @@ def _call(event: Event, policy: Policy, deadline: Deadline) -> Event:
 
     edited = found(rules["edited"], command or (part.content if not paths and family in rules["families"] else ""))
     edits = bool(edited) or family in rules["families"] or not set(rules["arguments"]).isdisjoint(part.args or ())
-    files = () if family in rules["searches"] else paths or edited or found(rules["read"], command)
+    files = [] if family in rules["searches"] else paths or edited or found(rules["read"], command)
+    files = [" ".join(path[: settings["capsule"]["note_chars"]].split()) for path in files]
     return Event(event.message, part, part.tool, family, command, part.args, files, edits)

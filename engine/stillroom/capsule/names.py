@@ -1,60 +1,75 @@
 """Notes on the files and identifiers that the work revolves around, each under the place where it was used."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from stillroom.capsule.history import Event, Note
 from stillroom.evaluator.patterns import Deadline, pattern
 from stillroom.policy.model import Policy
 
 
-def notes(events: Sequence[Event], policy: Policy, deadline: Deadline) -> Iterator[Note]:
-    tuning, longest = policy.settings["capsule"]["names"], policy.settings["capsule"]["note_chars"]
-    last = events[-1].message if events else 0
+class Names:
+    def __init__(self, events: Sequence[Event], policy: Policy, deadline: Deadline) -> None:
+        self._events, self._policy, self._deadline = events, policy, deadline
+        self._tuning = policy.settings["capsule"]["names"]
 
-    def weight(kind: str, event: Event) -> float:
-        return float(tuning["weights"].get(kind, 0) / (1 + (last - event.message) / tuning["half_life"]))
+    def notes(self) -> list[Note]:
+        files = dict(self._files())
+        return [*files.values(), *self._identifiers(files)]
 
-    uses: dict[str, list[Event]] = defaultdict(list)
-    for event in events:
-        for path in event.files if event.part.origin == "call" else ():
-            uses[" ".join(path[:longest].split())].append(event)
-    folder = _shared_folder(uses)
-    lead = Note("name", 0, policy.say("capsule_folder", folder=folder), "")
-    files: dict[str, Note] = {}
-    for path, calls in uses.items():
-        latest = max(calls, key=lambda event: (event.edits, event.message))
-        inside = folder and path.startswith(folder)
-        head = policy.say(
-            "capsule_edited" if latest.edits else "capsule_read",
-            message=latest.message,
-            path=policy.say("capsule_inside", path=path.removeprefix(folder)) if inside else path,
-        )
-        score = sum(weight("edited" if event.edits else "read", event) for event in calls)
-        files[path] = Note("name", latest.message, head, "", ["file"], lead=lead if inside else None, score=score)
-    yield from files.values()
+    def _weight(self, kind: str, event: Event) -> float:
+        age = self._events[-1].message - event.message
+        return float(self._tuning["weights"].get(kind, 0) / (1 + age / self._tuning["half_life"]))
 
-    mentions: dict[str, dict[str, float]] = defaultdict(dict)
-    homes: dict[str, tuple[float, Note]] = {}
-    wanted, size = pattern(tuning["match"]), tuning["chars"]
-    for event in events[-tuning["window"] :]:
-        origin, text = event.part.origin, event.part.text or "\n".join((event.part.args or {}).values())
-        if not (gain := weight(origin, event)):
-            continue
-        words = text.split() if len(text) <= 2 * size else text[:size].split()[:-1] + text[-size:].split()[1:]
-        found = dict.fromkeys(wanted.findall(" ".join(dict.fromkeys(words)), deadline))
-        gain /= max(1, len(found) / tuning["crowd"]) ** tuning["crowd_power"]
-        file = files.get(event.files[0]) if len(event.files) == 1 else None
-        home = file or Note("name", event.message, event.head(policy), "")
-        for name in found:
-            mentions[name][origin] = mentions[name].get(origin, 0) + gain
+    def _files(self) -> Iterator[tuple[str, Note]]:
+        say, uses = self._policy.say, defaultdict[str, list[Event]](list)
+        for event in self._events:
+            for path in event.files if event.part.origin == "call" else ():
+                uses[path].append(event)
+        folder = _shared_folder(uses)
+        lead = Note("name", 0, say("capsule_folder", folder=folder), "")
+        for path, calls in uses.items():
+            latest = max(calls, key=lambda event: (event.edits, event.message))
+            inside = folder and path.startswith(folder)
+            head = say(
+                "capsule_edited" if latest.edits else "capsule_read",
+                message=latest.message,
+                path=say("capsule_inside", path=path.removeprefix(folder)) if inside else path,
+            )
+            score = sum(self._weight("edited" if event.edits else "read", event) for event in calls)
+            yield path, Note("name", latest.message, head, "", ["file"], lead=lead if inside else None, score=score)
+
+    def _identifiers(self, files: Mapping[str, Note]) -> Iterator[Note]:
+        tuning = self._tuning
+        mentions: dict[str, dict[str, float]] = defaultdict(dict)
+        homes: dict[str, tuple[float, Note]] = {}
+        for event in self._events[-tuning["window"] :]:
+            origin = event.part.origin
+            if not (gain := self._weight(origin, event)):
+                continue
+            found = self._found_in(event.part.text or "\n".join((event.part.args or {}).values()))
+            gain /= max(1, len(found) / tuning["crowd"]) ** tuning["crowd_power"]
+            file = files.get(event.files[0]) if len(event.files) == 1 else None
+            home = file or Note("name", event.message, event.head(self._policy), "")
             claim = gain * (tuning["file_pull"] if file else 1)
-            if name not in homes or claim >= homes[name][0]:
-                homes[name] = claim, home
-    for name, (_, home) in homes.items():
-        if name not in files and f"/{name}" not in files:
+            for name in found:
+                mentions[name][origin] = mentions[name].get(origin, 0) + gain
+                if name not in homes or claim >= homes[name][0]:
+                    homes[name] = claim, home
+        endings = {path.split("/", cut)[-1]: file for path, file in files.items() for cut in range(path.count("/") + 1)}
+        for name, (_, home) in homes.items():
             score = sum(total ** tuning["saturation"] for total in mentions[name].values())
-            yield Note("name", home.message, home.head, name, list(mentions[name]), lead=home.lead, score=score)
+            if file := endings.get(name.removeprefix("./")):
+                file.score += score
+            else:
+                yield replace(home, text=name, labels=list(mentions[name]), score=score)
+
+    def _found_in(self, text: str) -> list[str]:
+        size = self._tuning["chars"]
+        words = text.split() if len(text) <= 2 * size else text[:size].split()[:-1] + text[-size:].split()[1:]
+        found = pattern(self._tuning["match"]).findall(" ".join(dict.fromkeys(words)), self._deadline)
+        return list(dict.fromkeys(found))
 
 
 def _shared_folder(paths: Iterable[str]) -> str:

@@ -12,7 +12,7 @@ capsule_sections:
       - score:  # meant to last
           weight: 4
           match: &lasting
-            - '(?i)\b(?:from now on|going forward|moving forward|henceforth|in (?:the )?future,|at all times|under no circumstances|no longer|make sure (?:to|you)|remember to)\b'
+            - '(?i)\b(?:from now on|going forward|moving forward|henceforth|in (?:the )?future,|at all times|under no circumstances|(?:we|I) no longer|make sure (?:to|you)|remember to)\b'
             - '(?i)(?:^|[,:;*-] ?|\b(?:please|and|but|you|to|should|must|also) )(?:always|never)\b'
             - '(?i)^\W*(?:rules?|constraints?|requirements?|important)\W*:'
             - '(?i)\b(?:ab (?:jetzt|sofort)|immer|niemals|nie|de ahora en adelante|a partir de (?:ahora|agora)|siempre|nunca|désormais|dorénavant|toujours|jamais|sempre|d.ora in poi)\b'
@@ -20,17 +20,17 @@ capsule_sections:
       - score:  # prohibitions
           weight: 4
           match: &prohibition
-            - '(?i)(?:^|[,:;*-] ?|\b(?:please|and|but|so|just|also) )(?:do not|don[''’]?t|never|avoid|stop \w+ing)\b(?! (?:worry|hesitate|know|think|be afraid))'
-            - '(?i)\b(?:must not|mustn.t|may not|not allowed|forbidden|off.limits|without (?:asking|my (?:ok|approval|permission)))\b|^\W*no \w+(?:s|ing)\b'
+            - '(?i)(?:^|[,:;*-] ?|\b(?:please|and|but|so|just|also) )(?:do not|don[''’]?t|never|avoid|stop \w+ing)\b(?! (?:worry|hesitate|know|think|be afraid|be a stranger))'
+            - '(?i)\b(?:must not|mustn.t|you should(?: not|n.t)|whatever you do|leave [^.]{1,40} (?:alone|untouched|as (?:it )?is)|may not|not allowed|forbidden|off.limits|without (?:asking|my (?:ok|approval|permission)))\b|^\W*no \w+(?:s|ing)\b'
             - '(?i)\b(?:niemals|auf keinen Fall|bitte (?:nicht|keine?n?)|darfst (?:\w+ )?nicht|nunca|no (?:uses|hagas|toques|cambies|borres|modifiques|subas)|ne \w+ (?:pas|jamais)|não (?:use|faça|altere|mexa|apague)|non (?:usare|fare|toccare|modificare))\b'
             - '(?i)никогда|нельзя|запрещ|\bне \w+(?:[аяу]й|йте|ите)\b|不要|不能|不得|禁止|不准|别再|ないで|てはいけ|지 ?마|금지|ممنوع|لا ت|मत '
       - score:  # obligations and ways of working
           weight: 2
           match:
-            - '(?i)\b(?:must|ensure (?:that )?you|be sure to|only use|use only|stick (?:to|with)|instead|rather than|at most|no more than)\b'
+            - '(?i)\b(?:must|ensure (?:that )?you|be sure to|only use|use only|stick (?:to|with)|use [^.]{1,60} (?:instead|rather than)|at most|no more than)\b'
             - '(?i)\b(?:I(?: want| need| expect|[''’]d like| would like) you to|important that you) (?:\w+ ){0,2}(?:always|never|start|use|include|add|follow|adopt|keep|ensure|import)\b'
-            - '(?i)\b(?:start|begin|end|prefix|suffix)(?:ing)? (?:them|all|your|every|each|the name)\b[^.]{0,60}\b(?:with|in)\b|\bnam(?:es?|ing)\b[^.]{0,60}[''"`]\w'
-            - '(?i)\b(?:all|every|each)\b[^.]{0,50}\b(?:should|needs? to|ha(?:s|ve) to)\b|\bshould (?:all |not )?(?:start|end|begin|use|include|contain|follow)\b'
+            - '(?i)\b(?:start|begin|end|prefix|suffix)(?:ing)? (?:them|all|your|every|each|the name)\b[^.]{0,60}\b(?:with|in)\b|\bnam(?:es|ing)\b[^.=:(]{0,60}[''"`]\w'
+            - '(?i)\b(?:all|every|each)\b[^.]{0,50}\b(?:should|needs?|ha(?:s|ve) to)\b|\bshould (?:all |not )?(?:start|end|begin|use|include|contain|follow)\b'
             - '(?i)^\W*(?:(?:and|also|please|actually|now),? )*(?:use|keep|prefer|only|(?:answer|reply|respond|write) in)\b|\b(?:(?:for|to|in) (?:all|every) (?:of )?(?:your|new|future)|whenever you)\b'
             - '(?i)\b(?:you (?:can|may) (?:now\b|[^.]{0,40}\bnow\b)|(?:forget|ignore|scrap|drop) (?:what I said|(?:the|that|my) [^.]{0,40}rule))'
             - '(?i)\b(?:muss|musst|müssen|verwende|benutze|stattdessen|debes?|tienes que|en (?:lugar|vez) de|doit|dois|utilise[sz]?|au lieu de|deve|devi|em vez de|invece)\b'
@@ -53,10 +53,12 @@ capsule_sections:
           match: '(?i)\b(?:run|issue|execute|use)\b[^.:]{0,30}\b(?:exactly|this command|following command)[^.:]{0,30}:'
           weight: 10
       - scale: {label: code, by: 0}
-      - scale: {label: opening, after: 6, by: 2}  # not deep inside a pasted text
+      - scale: {label: long, by: 0.5}  # perhaps a pasted text
+      - scale: {label: opening, after: 6, by: 2}
       - scale: {last: 1, before: 2000, decay: 0.998, by: 1.5}
       # Losing a rule is worse than showing two in their order, so these ask for close agreement.
       - supersede:  # the same rule with another prefix or suffix
+          inherit: true
           covers: 1
           fills: 1
           spare: *prohibition
@@ -65,20 +67,29 @@ capsule_sections:
               (?ix) ^.{0,120}\b(?:want|like|need)\ you\ to\b | \b(?:because|since|so\ that|to\ (?:maintain|ensure|improve|help))\b.*
               | \b(?: from\ now\ on | (?:going|moving)\ forward | no\ longer | any\ ?more | always | never | must | may
               | us(?:e|ing) | instead | rather | actually | want | need | like | make\ sure | remember | forget | ignore | said
-              | rule | ensure | additionally | first(?:ly)? | second(?:ly)? | ok(?:ay)? | prefix | suffix | ab\ jetzt | immer | stattdessen
+              | rule | change\ of\ plans? | replace | switch | scrap | stop | decided | decision | ensure | additionally | first(?:ly)? | second(?:ly)? | ok(?:ay)? | prefix | suffix | ab\ jetzt | immer | stattdessen
               | verwende | siempre | usa | toujours | désormais | utilise | всегда | отныне | используй | вместо )\b
               | 从现在起 | 从现在开始 | 以后 | 始终 | 总是 | 改用 | 使用 | 请 | 今後は? | 常に | 必ず | 代わりに | てください
             - '[''"`](?:\w+_|_\w+)[.,]?[''"`]'
-      - supersede:  # said to be a change: the same subject, whatever its numbers
-          match: '(?i)\b(?:from now on|going forward|no longer|any ?more|actually|now|forget|ignore|scrap|ab jetzt|ahora|agora|désormais)\b|отныне|теперь|从现在|以后|现在|今後|앞으로|이제'
+      - supersede:  # said to be a change: the same subject, whatever its values
+          match: '(?i)\b(?:from now on|going forward|no longer|any ?more|actually|now|change of plan|forget|ignore|scrap|ab jetzt|ahora|agora|désormais)\b|отныне|теперь|从现在|以后|现在|今後|앞으로|이제'
           unless: '(?i)[?？؟]|\b(?:if|unless|except|once|until|why)\b'
+          inherit: true
           covers: 1
           fills: 0.8
-          ignore: [*filler, '\b[0-9][0-9.]*\b']
+          ignore: [*filler, '(?i)\b(?:[0-9][0-9.]*|tabs|spaces|English|German|French|Spanish|Russian|Chinese|Japanese)\b']
+      - supersede:  # withdrawn by name
+          match: '(?i)^\W*(?:(?:actually|please|ok),? )*(?:forget|scrap|stop using|(?:we |I )?no longer)\b'
+          spare: *prohibition
+          inherit: true
+          covers: 0.3
+          fills: 1
+          ignore: *filler
       - supersede:  # one choice in place of another
-          match: &replacing '(?i)\b(?:instead|rather than|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
+          match: &replacing '(?i)\b(?:instead|rather than|replace \S+ with|switch from|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
           unless: '[?？؟]'
           spare: *prohibition
+          inherit: true
           covers: 0.5
           fills: 0.5
           ignore: *filler
@@ -102,6 +113,13 @@ capsule_sections:
           - user: Start test names with 'check_'.
         keeps: [spaces, 30 lines, check_]
         drops: [tabs, 50 lines, it_]
+      - name: what lifts a rule stands in its place
+        messages:
+          - user: Don't push. Use npm. Use Redis for sessions. Use port 8080. Always answer in French.
+          - user: OK, you can push now. Replace npm with pnpm. Forget Redis. From now on answer in German.
+          - user: 'Change of plan: use port 9090.'
+        keeps: [you can push, with pnpm, Forget Redis, German, '9090']
+        drops: [Don't push, Use npm, for sessions, French, '8080']
       - name: a similar rule does not
         messages:
           - user: Never push to main. Always import 'gzip'.
@@ -116,14 +134,14 @@ capsule_sections:
     description: The first and the latest request, each from its start.
     title: 'The user asked:'
     from: user
-    share: 0.15
+    share: 0.19
     reserve: 30
     steps:
       - score: {label: first, weight: 1}
       - score: {label: last, weight: 1.2}
       - scale: {label: opening, after: 30, decay: 0.8, by: 30}
       - scale: {label: [code, example], by: 0.4}
-      - scale: {match: '^</?[\w-]+>$|^\W*$|^#+ (?:\w+ ?){1,2}$', by: 0}
+      - scale: {match: '^</?[\w-]+>$|^\W*$|^#+ (?:\w+ ?){1,2}$|^[^#].{0,60}:$|^\W*[0-9]+\.$', by: 0}
     tests:
       - messages:
           - user: Hello
@@ -194,15 +212,15 @@ capsule_sections:
       - score:
           weight: 3
           match:
-            - '(?i)\b(?:decided|decision:|we agreed|(?:let.s|we.ll|I.ll|will) (?:go with|stick with|use|switch to|keep)|(?:I|we) chose|settled on|opted (?:for|to))'
-            - '(?i)\b(?:root cause|the (?:cause|bug|problem|issue|fix|solution|culprit) (?:is|was)|turns out|is caused by)\b'
+            - '(?i)\b(?:decided|decision:|we agreed|(?:let.s|we.ll|we will) (?:use|keep)|(?:let.s|.ll|will|.d) (?:go with|stick with|switch to)|(?:I|we) chose|settled on|opted (?:for|to))'
+            - '(?i)\b(?:root cause\W{0,2}:|the (?:root cause|cause|bug|problem|issue|fix|solution|culprit) (?:is|was)\b|turns out|is caused by|\bI (?:found|see now) that)'
             - '(?i)\b(?:entschieden|die Ursache|decidi(?:do|mos)|la causa|décidé|la cause|a causa|deciso)\b'
             - '(?i)решили|решение:|причина|决定|采用|原因是|決定|ことにし|原因は|결정|원인은|قررنا|السبب|फैसला|तय किया'
       - scale: {label: user, by: 2}
       - scale: {match: '[?？؟:：]\W*$', by: 0}
       - scale: {label: [code, example], by: 0}
       - scale: {last: 1, before: 500, decay: 0.99, by: 4}
-      - supersede: {label: user, match: *replacing, unless: '[?？؟]', covers: 0.6, fills: 0.5, ignore: *filler}
+      - supersede: {label: user, match: *replacing, unless: '[?？؟]', inherit: true, covers: 0.5, fills: 0.5, ignore: *filler}
     tests:
       - messages:
           - assistant: We decided on SQLite for the page cache. The root cause is a stale lock. Let me look.
@@ -310,9 +328,11 @@ capsule_sections:
     steps:
       - scale: {match: '[0-9]{3}', by: 1.5}  # an id cannot be guessed
       - scale: {match: '^[0-9.]', by: 0.2}
+      # Durations, bits of sed scripts, and the hosts' own option values.
+      - scale: {match: '^[0-9.]+m?s$|/[pgd]$|^//|^(?:files_with_matches|in_progress|/dev/null)$', by: 0}
       - scale: {match: '^[^:]*/[^.]*$', by: 0.3}  # a folder, or words with a slash
       - scale: {match: '^(?:self\.|this\.|_)|^[A-Z_]+$', by: 0.5}
-      - scale: {match: '^\w+\.\w+$', by: 1.5}
+      - scale: {match: '^\w+\.\w+$', by: 1.2}
     tests:
       - messages:
           - {tool: read, args: {path: shop/tax.py}, output: 'def vat_rate(): pass'}
@@ -340,9 +360,9 @@ capsule_sections:
     description: Where the work stood.
     title: 'The assistant last said:'
     from: assistant
-    share: 0.03
+    share: 0.05
     steps:
-      - score: {last: 1, before: 12, decay: 0.85, weight: 1}
+      - score: {last: 1, before: 20, decay: 0.85, weight: 1}
       - scale: {match: '(?i)^(?:\w+[:,!] )?(?:now,? )?(?:let me|let.s|I.ll|I will)\b', by: 0.3}
       - scale: {unless: '.{25}', by: 0}
       - scale: {label: [code, example], by: 0}

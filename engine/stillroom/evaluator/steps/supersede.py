@@ -12,12 +12,12 @@ _RIVALS = 64  # for each term, so that the time stays linear
 
 @STEPS.declare(
     spec.record(
-        "Drop a unit that has a positive score when a unit from a later line or message is about the same thing. "
-        "If the later one has a score too, it gets the greater of the two.",
+        "Drop a unit that has a positive score when a unit from a later line or message is about the same thing.",
         required=["covers"],
         match=spec.some(spec.pattern("The later unit must match this. Without it, it must have a positive score.")),
         unless=SELECTOR["unless"],
         label=SELECTOR["label"],
+        inherit=spec.flag("Raise the later unit to the earlier one's score, so that it is shown in its place."),
         spare=spec.some(spec.pattern("An earlier unit that matches this stays.")),
         ignore=spec.some(spec.pattern("Words and values that do not say what a unit is about.")),
         covers=spec.number("The least share of the earlier unit's terms that the later one must have.", 0.01, 1),
@@ -48,8 +48,9 @@ def supersede(scope: Scope, options: Options) -> None:
             if count >= enough and lines[rival] < lines[index]:
                 units.dropped.add(rival)
                 units.pinned.discard(rival)
-                scores[index] = max(scores[index], scores[rival]) if index in standing else scores[index]
-        if index in earlier:
+                if options.get("inherit"):
+                    scores[index] = max(scores[index], scores[rival])
+        if index in earlier or (scores[index] > 0 and index not in standing):
             sizes[index] = len(words)
             for word in words:
                 holders[word].append(index)

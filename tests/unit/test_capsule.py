@@ -74,7 +74,7 @@ def test_no_rule_is_invented(engine):
 
 
 def test_a_sentence_that_is_wrapped_or_abbreviated_stays_whole(engine):
-    text = engine.capsule([user("Hi.\r\nDo not touch generated files, e.g. the\r\nlock file.\r\nThanks")]).text
+    text = engine.capsule([user("\ufeffDo not touch generated files, e.g. the\r\nlock file.\r\nThanks")]).text
     assert section(text, RULES) == "#1 user: Do not touch generated files, e.g. the lock file."
 
 

@@ -53,7 +53,7 @@ class Passages:
         if len(event.part.text) > self._limits["long_chars"]:
             labels.append("long")
         position, lead = 0, None
-        for index, block in enumerate(_FENCED.split(event.part.text)):
+        for index, block in enumerate(_FENCED.split(event.part.text.removeprefix("\ufeff"))):
             code = index % 2
             for sentence in block.split("\n") if code else self._split(block):
                 item = code or _ITEM.match(sentence)

@@ -7,6 +7,7 @@ settings:
     lifetime_seconds: 300
   history:
     payback_calls: 10
+    payback_share: 0.15
     min_saving: 0.15
     fill: 0.7
     overflow_share: 0.6
@@ -21,15 +22,19 @@ settings:
       max_tokens: 8000
       foreign_share: 0.5
     working_set:
-      max_tokens: 6000
-      budget_share: 0.2
-      idle_calls: 30
-      half_life_calls: 20
-      min_fresh_share: 0.2
-      read_weight: 0.3
+      max_tokens: 24000
+      budget_share: 0.3
+      max_age: 120
+      idle_age: 40
+      half_life: 15
+      read_weight: 0.4
+      min_worth: 0.15
       readers: [read, editor]
       writers: [edit, write, editor]
+      replacers: [write]
+      viewing_actions: [view]
       reading_commands: [cat, sed, head, tail, nl, bat]
+      patched_files: '^\*\*\* (?:Add|Update) File: ([^\r\n]+)'
       line_prefix: '^[ \t]*[0-9]+[→\t:|]'
 
 phrases:

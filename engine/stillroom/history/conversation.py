@@ -69,7 +69,7 @@ class Conversation:
             for key, message in zip(keys, system, strict=True)
         }
         fixed = sum(self._system[key].tokens for key in keys)
-        preamble, room = digest(*keys, preamble), (token_budget or inf) - reserved - fixed
+        preamble, room = digest(*keys, preamble.strip()), (token_budget or inf) - reserved - fixed
         if not entries:
             return History([message.source for message in system], fixed, room >= 0)
 

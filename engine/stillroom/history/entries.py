@@ -96,6 +96,14 @@ class Request(NamedTuple):
     messages: str = ""
 
 
+class Sight(NamedTuple):
+    """The files that a message's calls name, those that they change, and those that they write anew."""
+
+    files: set[str]
+    changed: set[str]
+    replaced: set[str]
+
+
 @dataclass(eq=False)
 class Entry:
     """One message of the conversation as it took place."""
@@ -125,6 +133,9 @@ class Entry:
     seen: Prompt = field(init=False)
     """What the model was sent before it, as far as we know."""
     signed: bool = False
+    sight: Sight | None = None
+    lines: set[str] | None = None
+    """With `sight`, what the working set has worked out about it."""
 
     @cached_property
     def mark(self) -> object:

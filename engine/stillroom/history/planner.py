@@ -40,13 +40,15 @@ class Planner:
         if len(self._entries) < self._capsule["min_messages"] or leaving < self._capsule["min_compress_tokens"]:
             boundary = self._plan.boundary
         prices = Prices.of(self._policy.settings)
+        replies = sum(entry.message.role == "assistant" for entry in self._entries)
+        ahead = min(self._settings["payback_calls"], self._settings["payback_share"] * replies)
 
         def pays(draft: Draft) -> bool:
             pieces = self._pieces(draft)
             saved, extra = size(current) - size(pieces), prices.cost(pieces, cached) - prices.cost(current, cached)
             return (
                 saved > self._settings["min_saving"] * size(current)
-                and extra <= saved * prices.read_price * self._settings["payback_calls"]
+                and extra <= saved * prices.read_price * ahead
                 and size(pieces) <= room
             )
 

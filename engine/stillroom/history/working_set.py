@@ -1,79 +1,102 @@
 """Chooses the older calls that still show the files that the agent is working on."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from stillroom.distill.call import Call
 from stillroom.evaluator.packer import pack
 from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.units import Units
-from stillroom.history.entries import Entry, groups, texts_of, written
+from stillroom.history.entries import Entry, Sight, groups, texts_of, written
 from stillroom.markers import strings
 from stillroom.policy.model import Policy
 
 
-class _Touch(NamedTuple):
-    file: str
-    changes: bool
-
-
-def _touches(run: Sequence[Entry], policy: Policy) -> Iterator[_Touch]:
-    settings = policy.settings
-    known = settings["history"]["working_set"]
-    for call in (Call(each.name, each.args) for entry in run for each in entry.message.calls):
-        family = call.family(settings)
-        if family in known["readers"] or family in known["writers"]:
-            yield from (_Touch(path, family in known["writers"]) for path in call.paths(settings))
-        elif family == "shell":
-            for command in call.commands(settings):
-                if command[0] in known["reading_commands"] and len(command) > 1:
-                    yield _Touch(command[-1], False)
-
-
-def _lines(run: Sequence[Entry], policy: Policy) -> set[str]:
-    texts = [text for entry in run for text in strings([call.args for call in entry.message.calls])]
-    text = "\n".join([*texts, *(output.text for entry in run for output in entry.form.message.outputs)])
-    bare = pattern(policy.settings["history"]["working_set"]["line_prefix"]).sub("", text, policy.deadline(len(text)))
-    return set(map(str.strip, bare.split("\n")))
+class _Candidate(NamedTuple):
+    run: range
+    worth: float
+    needs: frozenset[int]
+    """The later candidates without which this one would show a file as it no longer is."""
 
 
 def choose(entries: Sequence[Entry], boundary: int, budget: int, policy: Policy) -> list[range]:
-    settings = policy.settings["history"]["working_set"]
-    runs, texts, scores = [], [], []
-    shown: set[str] = set()
-    last_touch: dict[str, int] = {}
-    edited: set[str] = set()
-    for age, run in enumerate(groups(entries, len(entries))):
-        members = entries[run.start : run.stop]
-        if age > 4 * settings["idle_calls"]:
-            break
-        if any(entry.position is None for entry in members) or not (touches := list(_touches(members, policy))):
-            continue
-        for touch in touches:
-            last_touch.setdefault(touch.file, age)
-        edited.update(touch.file for touch in touches if touch.changes)
-        live = [touch.file for touch in touches if last_touch[touch.file] <= settings["idle_calls"]]
-        if not live:
-            continue
-        lines = _lines(members, policy)
-        fresh = len(lines - shown) / len(lines)
-        if run.start < boundary:
-            if fresh < settings["min_fresh_share"]:
-                continue
-            weight = 1 if edited.intersection(live) else settings["read_weight"]
-            runs.append(run)
-            texts.append(
-                "\n".join(
-                    t for e in members for t in [*texts_of(e.form.message).values(), *map(written, e.message.calls)]
-                )
-            )
-            scores.append(weight * fresh * 0.5 ** (age / settings["half_life_calls"]))
-        shown |= lines
+    found = list(_candidates(entries, boundary, policy))
+    texts = ["\n".join(_texts(entries[each.run.start : each.run.stop])) for each in found]
+    parents = {index: max(each.needs) for index, each in enumerate(found) if each.needs}
     packed = pack(
-        Units(texts, scores=scores),
+        Units(texts, parents=parents, scores=[each.worth for each in found]),
         lambda kept: "\n".join(texts[index] for index in kept),
         budget,
         policy.tokenizer,
         policy.settings["packer"],
     )
-    return [runs[index] for index in packed.kept] if packed else []
+    chosen: set[int] = set()
+    for index in packed.kept if packed else ():
+        if found[index].needs <= chosen:  # a call may name several files, and the packer follows only one
+            chosen.add(index)
+    return [found[index].run for index in chosen]
+
+
+def _candidates(entries: Sequence[Entry], boundary: int, policy: Policy) -> Iterator[_Candidate]:
+    """Latest first. A run's age is the number of runs after it."""
+    settings, count = policy.settings["history"]["working_set"], 0
+    last_named: dict[str, int] = {}
+    later: dict[str, int] = {}
+    edited, closed, shown = set[str](), set[str](), set[str]()
+    for age, run in enumerate(islice(groups(entries, len(entries)), settings["max_age"])):
+        members = entries[run.start : run.stop]
+        sights = [_sight(entry, policy) for entry in members if entry.position is not None]
+        files = {file for sight in sights for file in sight.files}
+        edited.update(*(sight.changed for sight in sights))
+        live = {file for file in files - closed if last_named.setdefault(file, age) <= settings["idle_age"]}
+        closed.update(*(sight.replaced for sight in sights))
+        if not live:
+            continue
+        lines = set[str]().union(*(_lines(entry, policy) for entry in members))
+        if run.start < boundary:
+            weight = 1 if live & edited else settings["read_weight"]
+            worth = weight * len(lines - shown) / len(lines) * 0.5 ** (age / settings["half_life"])
+            changes = any(sight.changed for sight in sights)
+            if worth < settings["min_worth"] and not changes:
+                continue
+            needs = frozenset(later[file] for file in files if file in later)
+            yield _Candidate(run, worth if worth >= settings["min_worth"] else 0, needs)
+            later.update({file: count for sight in sights for file in sight.changed})
+            count += 1
+        shown |= lines
+
+
+def _sight(entry: Entry, policy: Policy) -> Sight:
+    if entry.sight is None:
+        settings, known = policy.settings, policy.settings["history"]["working_set"]
+        entry.sight = sight = Sight(set(), set(), set())
+        for call in (Call(each.name, each.args) for each in entry.message.calls):
+            family, paths = call.family(settings), call.paths(settings)
+            if family == "shell":
+                commands = [words for words in call.commands(settings) if words[0] in known["reading_commands"]]
+                sight.files.update(words[-1] for words in commands if words[1:])
+            if family in known["writers"] and call.command_line(settings) not in known["viewing_actions"]:
+                sight.changed.update(paths)
+            if family in known["replacers"]:
+                sight.replaced.update(paths)
+            if family in known["readers"]:
+                sight.files.update(paths)
+            text = "\n".join(strings(call.args))
+            sight.changed.update(pattern(known["patched_files"]).findall(text, policy.deadline(len(text))))
+            sight.files.update(sight.changed)
+    return entry.sight
+
+
+def _lines(entry: Entry, policy: Policy) -> set[str]:
+    if entry.lines is None:
+        message, numbers = entry.form.message, pattern(policy.settings["history"]["working_set"]["line_prefix"])
+        text = "\n".join([*strings([call.args for call in message.calls]), *(each.text for each in message.outputs)])
+        entry.lines = set(map(str.strip, numbers.sub("", text, policy.deadline(len(text))).split("\n")))
+    return entry.lines
+
+
+def _texts(run: Sequence[Entry]) -> Iterator[str]:
+    for entry in run:
+        yield from texts_of(entry.form.message).values()
+        yield from map(written, entry.message.calls)

@@ -1,5 +1,7 @@
 from stillroom.spec import array, flag, integer, number, pattern, record, text
 
+_FAMILY = text("A key of `settings.tools.families`.")
+
 SETTINGS = {
     "cache": record(
         "The provider's prompt cache. Prices are multiples of the plain input price.",
@@ -10,6 +12,7 @@ SETTINGS = {
     "history": record(
         "How `assemble` rewrites messages.",
         payback_calls=number("A compaction must earn back its re-caching within so many requests.", 0, 1000),
+        payback_share=number("And within this share of the requests so far, since a young talk may soon end.", 0, 100),
         min_saving=number("The share of the messages' tokens that a compaction must remove.", 0, 1),
         fill=number("The share of the token budget that a compaction aims to stay under.", 0.1, 1),
         overflow_share=number("After a provider's overflow, the share of the last size that may be sent.", 0.1, 1),
@@ -26,17 +29,22 @@ SETTINGS = {
             foreign_share=number("The share of its words that need not come from the original it names.", 0, 1),
         ),
         working_set=record(
-            "The older calls that stay whole, with their results, across a compaction.",
+            "The older calls that stay whole, with their results, across a compaction. Ages count rounds: a message, "
+            "or one set of calls with their results.",
             max_tokens=integer("Their size; 0 keeps none.", 0, 1_000_000),
             budget_share=number("The largest share of a known token budget that they may take.", 0, 1),
-            idle_calls=integer("A file that so many calls in a row did not name has been left.", 1, 100_000),
-            half_life_calls=number("A view's worth halves with every so many calls since it was taken.", 1, 100_000),
-            min_fresh_share=number("A view with a smaller share of lines that no later view has is superseded.", 0, 1),
+            max_age=integer("No older round is kept.", 1, 100_000),
+            idle_age=integer("A file that was last named longer ago has been left.", 1, 100_000),
+            half_life=number("The age at which a round's worth is halved.", 1, 100_000),
             read_weight=number("The worth of a file that was only read, where one being edited has 1.", 0, 100),
-            readers=array("Tool families that show a file.", text("A family.")),
-            writers=array("Tool families that change a file.", text("A family.")),
-            reading_commands=array("Shell commands that show a file.", text("A program.")),
-            line_prefix=pattern("A regex for the line number that a tool puts before a file's line."),
+            min_worth=number("The least worth that is kept, after age and lines that later rounds show too.", 0, 1),
+            readers=array("Tool families that show a file.", _FAMILY),
+            writers=array("Tool families that change a file.", _FAMILY),
+            replacers=array("Tool families that write a whole file, which makes earlier views obsolete.", _FAMILY),
+            viewing_actions=array("Values of a writer's `command` that change nothing.", text("An action.")),
+            reading_commands=array("Shell commands that show the file that they name last.", text("A program.")),
+            patched_files=pattern("In a call's arguments, a changed file; the regex's one group is its path."),
+            line_prefix=pattern("The line number that a tool puts before a file's line."),
         ),
     ),
 }

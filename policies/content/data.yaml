@@ -34,7 +34,7 @@ phrases:
   at_lines: '{marker} lines {first}-{last}'
   search_note: '[stillroom: {count} hits, other fields and sections omitted; {notice}]'
   table_header: '[{rows} rows, {columns} columns, separator {separator}]'
-  table_ragged: '[{count} more rows have another number of fields, and are not in the statistics]'
+  table_apart: '[{count} more rows are not in the statistics: totals, or another number of fields]'
   column: '[{name}: {facts}]'
   column_numbers: '{low} to {high}, median {median}, mean {mean}'
   column_range: '{count} distinct, {low} to {high} as text'
@@ -73,7 +73,7 @@ groups:
   json:
     - score: {weight: 0.9}
     - fade: {after: 20, power: 1}
-    - score: {label: last, weight: 1.5}
+    - score: {label: last, weight: 2}
     - score: {label: odd, weight: 2}
     - use: json-trouble
     - contrast: {weight: 20, field_ends: '":', margin: 1.5}
@@ -86,6 +86,7 @@ groups:
     - scale: {label: item, match: '^"[^"]*"(?::\{)?$', by: 10}
     - scale: {label: repeat, unless: '(?i)^"(?:status|state|phase|conclusion|level|version)"', by: 0.25}
     - score: {label: first, weight: 0.6}
+    - score: {label: top, first: 30, weight: 2}
     - score: {label: sample, weight: 0.32}
     - score: {label: odd, weight: 1}
     - relevant: {weight: 0.4}
@@ -102,11 +103,12 @@ groups:
   json-trouble:
     - score:
         match:
-          - '(?i)^"\w*(?:errors?|exception|failures?|warnings?|traceback)(?:_?message)?":(?!null|false|0$|""|"?none)'
+          - '(?i)^"\w*(?:errors?|exception|failures?|warnings?|traceback)(?:_?message)?":(?!null|false|0$|""|"?none|\[\]|\{\})'
           - '(?i)^"(?:\w*status|state|phase|level|severity|result|conclusion|outcome|reason|type|action)":"\w*(?:error|fail|fatal|critical|denied|time_?out|timed_out|crash|backoff|unhealthy|oomkilled)'
           - '(?i)^"(?:ok|success|passed|healthy|ready)":false'
           - '(?i)^"(?:status|status_?code|code)":[45][0-9][0-9]$'
         weight: 6
+    - score: {match: '(?i)^"\w*(?:errors?|exception|failures?)":[\[{]$', after: 8, weight: 4}
 
 rules:
   - id: search-hits
@@ -203,6 +205,37 @@ rules:
         input: "{\"url\": \"https://example.org\", \"text\": \"A short note.\"}\n"
         repeat: 500
         matches: false
+  - id: json-config
+    description: A JSON file that is not a list of records. Its outer levels, and the parts that the intent names.
+    when:
+      category: file
+      json: "type(@) == 'object' && !(values(@)[?type(@) == 'array' && length(@) > `20` && type([0]) == 'object'])"
+    split: json
+    steps:
+      - score: {weight: 0.9}
+      - score: {label: top, first: 60, weight: 2}
+      - scale: {label: repeat, by: 0.5}
+      - fade: {after: 20, power: 1, depth: 0.5}
+      - contrast: {weight: 3, field_ends: '":', margin: 1.5}
+      - inherit: {parent: 0.4, sibling: 0}
+      - together: {record: item, above: 2, share: 0.3}
+    tests:
+      - tool: read
+        args: {path: package.json}
+        budget: 120
+        input: |
+          {
+            "name": "app",
+            "scripts": {
+              "build": "tsc --project tsconfig.build.json && node scripts/bundle.js --minify --out dist/app.js",
+              "check": "eslint src tests --max-warnings 0 && prettier --check src tests scripts docs",
+              "test": "vitest run --coverage --reporter dot --pool threads --sequence.shuffle --bail 1",
+              "serve": "node scripts/serve.js --port 8080 --watch src --open /index.html --no-cache"
+            },
+            "private": true
+          }
+        keeps: ['  "name": "app",', '  "private": true', keys omitted]
+      - {tool: read, args: {path: events.json}, input: "{\"id\": 1}\n", repeat: 900, matches: false}
   - id: json
     description: The first record in full, what names the others, and the records that are odd, failed or asked about.
     when: {json: '@'}
@@ -248,13 +281,13 @@ rules:
         # A header of three or more names.
         - starts: '\ufeff?"?[^\W0-9][\w .%/()-]{0,40}+"?([,;\t|])(?: ?"?[^\W0-9][\w .%/()-]{0,40}+"?(?:\1|\r?$)){2,}+$'
           failed: false
-    split: {table: {separators: ["\t", ';', '|', ',']}}
+    split: {table: {separators: ["\t", ';', '|', ','], totals: '(?i)(?:grand )?(?:totals?|sum):?$'}}
     steps:
       - relevant: {weight: 5}
       - score: {label: row, first: 5, last: 2, weight: 4}
       - score: {label: spaced, weight: 1}
-      - score: {label: [odd, ragged], weight: 0.6}
-      - score: {label: [odd, ragged], first: 5, weight: 2}
+      - score: {label: [odd, apart], weight: 0.6}
+      - score: {label: [odd, apart], first: 5, weight: 2}
       - score: {label: column, weight: 8}
       - score: {label: header, weight: 4}
       - pin: {label: header, last: 1}

@@ -28,7 +28,8 @@ groups:
     - score: {label: [text, links], weight: 0.1}
     - fade: {after: 2, power: 0.6}
     - score: {label: lead, weight: 1}
-    - score: {label: prose, first: 4, weight: 3}
+    - score: {label: article, first: 4, weight: 3}
+    - score: {label: article, first: 1, weight: 10}
     - score: {label: heading, weight: 4}
     - scale: {label: bare, by: 0.05}
       when: {not: {category: file}}
@@ -96,7 +97,7 @@ rules:
     description: The headings, the paragraphs that lead them, and those that the intent asks about.
     when:
       kind: page
-      lines: {match: ['^#{2,6} \S', '\]\(', '^[^\W0-9].{200}'], count: 2}
+      lines: {match: ['^(?:#{2,6} \S|```|===+\r?$)', '\]\(', '^[^\W0-9].{200}'], count: 2}
     split: markdown
     steps:
       - use: page

@@ -133,6 +133,12 @@ def test_quoted_line_breaks_and_ragged_rows(engine):
     assert_exact(view, text)
 
 
+def test_a_row_of_totals_is_shown_but_not_counted(engine):
+    view = read(engine, separated() + "Total,5899.5,\n", "levels.csv")
+    assert "[level: 0.5 to 900.5" in view
+    assert view.endswith("Total,5899.5,")
+
+
 def test_a_comma_is_decimal_only_where_it_must_be(engine):
     rows = [["level", "count"], *([f"{n},25", f"{n + 1},500"] for n in range(900))]
     view = read(engine, separated(";", rows), "levels.csv")

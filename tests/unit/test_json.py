@@ -63,6 +63,14 @@ def test_odd_items_outlive_routine_ones(engine, budget):
     assert result.tokens_out < 2400
 
 
+def test_a_list_of_errors_comes_with_its_content_and_an_empty_one_is_routine(engine):
+    rows = [row | {"errors": []} for row in records()]
+    rows[300]["errors"] = [{"where": "disk", "hint": "Free some space, then run the job again. " * 3}]
+    view = json.loads(engine.distill(json.dumps({"rows": rows, "next": "page-2"}), budget=300).text)
+    assert view["next"] == "page-2"
+    assert [row["errors"] for row in shown(view["rows"]) if row.get("id") == 1300] == [rows[300]["errors"]]
+
+
 def test_minifying_comes_first(engine):
     rows = [row | {"city": "東京"} for row in records(20)]
     text = json.dumps(rows, indent=4)

@@ -63,7 +63,7 @@ class _Writer:
         code = iter(self._code)
         sections = []
         for section in text.split(_MAIN):
-            lines = (" ".join(line.split()) for line in section.split("\n"))
+            lines = (" ".join(line.split()).rstrip(" |") for line in section.split("\n"))
             tidy = re.sub("\n{3,}", "\n\n", "\n".join(line for line in lines if not line or line.strip("-#|` ")))
             sections.append(re.sub("\x04", lambda _: f"```\n{next(code)}\n```", tidy.strip()))
         return sections
@@ -124,6 +124,7 @@ def html(content: Content, options: Mapping[str, Any]) -> Document | None:
     document = lines.outlined(content, content.say("html_header", notice=content.notice))
     first, units = head.count("\n") + 1, document.units
     inside = range(first, first + main.count("\n") + 1)
-    units.labels = {**units.labels, "aside": [at for at, line in enumerate(units.lines or ()) if line not in inside]}
+    aside = {index for index, line in enumerate(units.lines or ()) if line not in inside}
+    units.labels = {**units.labels, "aside": aside, "article": set(units.labels["article"]) - aside}
     units.lines = None
     return document

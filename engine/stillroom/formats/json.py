@@ -18,7 +18,8 @@ from stillroom.formats.passage import Passage
 @FORMATS.declare(
     spec.record(
         'JSON or JSON Lines, shown as JSON. A unit is a value, and reads `"key":value`. Labels: `item` (of a list), '
-        "`container`, `first` (of its field), `sample` (an early distinct value), `repeat` (of an earlier one), "
+        "`container`, `top` (a key of the root), "
+        "`first` (of its field), `sample` (an early distinct value), `repeat` (of an earlier one), "
         "`last` (item), `odd` (rare or outlying) and `more` (a later piece of a long string)."
     ),
     "split: json",
@@ -35,8 +36,11 @@ def json_(content: Content, options: Mapping[str, Any]) -> Document | None:
     parents = {node.index: node.parent.index for node in nodes if node.parent}
     _cut_long_strings(nodes, view, content, texts, parents, labels)
     shown, small = list(texts), _small_containers(nodes, view, content)
-    for index in labels["container"]:
-        shown[index] += say("keys_omitted", count=len(nodes)) if index not in small else ""
+    marker = say("keys_omitted", count=len(nodes))
+    # In a file's own layout each gap has its marker; otherwise an object has one for all of them.
+    gap = content.count(say("at_lines", marker=marker, first=1, last=len(nodes))) if view.verbatim else 0
+    for index in () if gap else labels["container"]:
+        shown[index] += marker
     for index, inside in small.items():
         shown[index] = view.whole(nodes[index])
         shown[inside.start : inside.stop] = [""] * len(inside)
@@ -51,7 +55,7 @@ def json_(content: Content, options: Mapping[str, Any]) -> Document | None:
             chosen.update(each for each in small[index] if each not in units.dropped)
         return view.partial(chosen, content.notice)
 
-    return Document(units, render, marks_untrusted=view.keeps_markers(nodes))
+    return Document(units, render, gap, view.keeps_markers(nodes))
 
 
 def nodes_of(content: Content) -> list[Node]:
@@ -79,12 +83,13 @@ def _labels(nodes: Sequence[Node], root: Node, tuning: Mapping[str, Any]) -> dic
         # An object that holds many objects and nothing else is a list by name.
         if holder.value != "{" or (len(members) >= tuning["min_records"] and all(each.members for each in members)):
             labels["item"] += [each.index for each in members]
-            labels["last"].append(members[-1].index)
+            labels["last"] += [members[-1].index] if len(members) >= tuning["min_records"] else []
             fields[holder.depth, holder.key + "[]"] += members
         else:
             for each in members:
                 fields[holder.depth, each.key].append(each)
     items = set(labels["item"])
+    labels["top"] = [each.index for each in root.members or [] if each.key]
     for field in fields.values():
         first, record = field[0], field[0].parent
         labels["first"].append(first.index)
@@ -130,8 +135,9 @@ def _small_containers(nodes: Sequence[Node], view: JsonView, content: Content) -
     """Those shown whole or not at all, with the nodes inside: a file's lines, and what a marker would not shorten."""
     settings, small, done = content.facts.settings, dict[int, range](), view.root.index + 1
     ends = list(accumulate([len(node.key) + len(node.value) + 2 for node in nodes], initial=0))
-    limit = settings["distill"]["max_line_chars"] if view.verbatim else settings["data"]["whole_chars"]
+    short = settings["data"]["whole_chars"]
+    limit = max(short, settings["distill"]["max_line_chars"] * view.verbatim)
     for node in [node for node in nodes if node.members and ends[node.stop] - ends[node.index] <= limit]:
-        if node.index >= done and not (view.verbatim and view.has_lines(node)):
+        if node.index >= done and (ends[node.stop] - ends[node.index] <= short or not view.has_lines(node)):
             small[node.index], done = range(node.index + 1, node.stop), node.stop
     return small

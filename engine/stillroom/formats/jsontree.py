@@ -19,7 +19,7 @@ class Node:
     key: str
     """With its quotes; empty in an array."""
     value: str
-    """A scalar's source, or the bracket that opens a container."""
+    """The source of a scalar or an empty container, or the bracket that opens any other."""
     start: int
     end: int
     depth: int
@@ -49,6 +49,8 @@ def scan(text: str, found: Found, max_values: int) -> list[Node]:
         position = token.end()
         closer, _, key, value = token.groups("")
         if closer and holder.parent:
+            if not siblings and holder.depth > 1:
+                holder.value, holder.members = holder.value + closer, None
             holder.end, holder.stop, holder = position, len(nodes), holder.parent
             siblings = holder.members or []
             continue

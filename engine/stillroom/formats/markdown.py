@@ -101,6 +101,7 @@ def outline(lines: Lines, content: Content) -> tuple[Blocks, Units]:
     if len(prose := labels["prose"]) >= tuning["article_paragraphs"]:
         titles = [index for index in labels["title"] if index < prose[len(prose) // 2]]
         labels["menu"] = list(range(next(filter(filled.__contains__, titles), titles[-1] if titles else prose[0])))
+    labels["article"] = [index for index in prose if index >= len(labels["menu"])]
     return blocks, Units(blocks.texts, labels, parents, blocks.shown, numbers)
 
 
@@ -113,7 +114,8 @@ def tidied(text: str, content: Content) -> str:
     spec.record(
         "Markdown. A unit is a block of lines, under its heading. Labels: `title` (a first-level heading), `heading`, "
         "`bare` (a heading with no prose or code of its own), `code`, `prose`, `lead` (the first prose under a "
-        "heading), `links` (mostly links), `text` (the rest) and `menu` (what stands above an article).",
+        "heading), `links` (mostly links), `text` (the rest), `menu` (what stands above an article) and "
+        "`article` (the prose below that).",
         names=NAMES,
     ),
     "split: markdown",

@@ -8,6 +8,7 @@ from math import fsum
 from typing import Any
 
 from stillroom import spec
+from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.units import Units
 from stillroom.formats.blocks import Blocks
 from stillroom.formats.column import Column
@@ -71,9 +72,10 @@ def _described(name: str, column: Column, content: Content) -> str:
 @FORMATS.declare(
     spec.record(
         "Separated values. Labels: `column` (its statistics), `header` (and the lines above it), `row`, `spaced` "
-        "(rows spread evenly), `odd` (a rare or outlying value) and `ragged` (another number of fields).",
+        "(rows spread evenly), `odd` (a rare or outlying value) and `apart` (totals, or another number of fields).",
         required=["separators"],
         separators=spec.array("The separators to try.", spec.text("One character.") | {"minLength": 1, "maxLength": 1}),
+        totals=spec.pattern("The first field of a last row that sums up the others."),
     ),
     "split: {table: {separators: [';', ',']}}",
 )
@@ -94,22 +96,25 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     if named := _is_header(names, [records[index] for index in rows[top + 1 : top + _SNIFFED_LINES]], tuning):
         top += 1
     header, rows = range(rows[top - 1] + 1 if named else rows[top]), rows[top:]
+    summed = "totals" in options and pattern(options["totals"]).match(records[rows[-1]][0], content.facts.deadline)
+    totals = [rows.pop()] if summed and len(rows) > 1 else []
     columns = [Column(values, tuning) for values in zip(*(records[index] for index in rows), strict=True)]
     blocks, size = Blocks(lines, starts), len(records)
     described = [_described((named and names[at]) or str(at + 1), each, content) for at, each in enumerate(columns)]
     ragged = [index for index in range(len(header), size) if len(records[index]) != width and any(records[index])]
+    apart = ragged + totals
     labels = {
         "column": range(size, size + len(columns)),
         "header": header,
         "row": rows,
         "spaced": rows[:: max(1, len(rows) // (2 * tuning["samples"]))],
         "odd": {rows[position] for column in columns for position in column.odd()},
-        "ragged": ragged,
+        "apart": apart,
     }
     opening = [
         say("header", notice=content.notice, lines=lines.count),
         say("table_header", rows=len(rows), columns=width, separator=repr(separator)),
-        *([say("table_ragged", count=len(ragged))] if ragged else []),
+        *([say("table_apart", count=len(apart))] if apart else []),
     ]
 
     def render(kept: list[int]) -> str:

@@ -99,6 +99,7 @@ rules:
     split:
       source:
         block_lines: 12
+        max_chars: 2000
         names: {share: 0.45, max_tokens: 500}
         definitions:
           # By keyword: Python, Go, Rust, JavaScript, TypeScript, Ruby, PHP, Kotlin, Swift, Elixir, Lua and others.
@@ -127,7 +128,7 @@ rules:
       - score: {label: definition, weight: 1.5}
       - score: {label: top, weight: 0.5}
       - score:
-          match: '^\ufeff?(?:import\b|from \S+ import |package |use |using |require\b|#include|#import|.*= require\()'
+          match: '^\ufeff?(?:import\b|from \S+ import |package |use |using |require\b|#include|#import|.*= require\(|\t(?:\w+ )?"[\w./-]+"$)'
           label: [top, definition]
           weight: 3
       - by_size: {power: 0.4}

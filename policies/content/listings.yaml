@@ -82,7 +82,7 @@ rules:
     steps:
       - scale: {label: folder, by: 2}
       - taper: {power: 0.2}
-      - relevant: {weight: 4}
+      - relevant: {weight: 1.2}
       - use: listing
     tests:
       - command: find . -type f

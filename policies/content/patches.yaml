@@ -54,7 +54,7 @@ rules:
       patch:
         context: {conservative: 3, moderate: 2, aggressive: 1}
         block_lines: 16
-        names: {share: 0.25, max_tokens: 300}
+        names: {share: 0.3, max_tokens: 500}
         generated:
           - '(?:\.lock|\.lockb|-lock\.(?:json|yaml)|\.lockfile|(?:^|/)go\.sum|npm-shrinkwrap\.json|Package\.resolved)$'
           - '\.min\.(?:js|css)$|\.(?:map|snap|svg)$|\.pb\.\w+$|_pb2(?:_grpc)?\.pyi?$|[._](?:generated|gen)\.\w+$'

@@ -72,3 +72,10 @@ def test_an_error_in_a_listing_is_kept(engine):
     view = run(engine, "find /srv/shop", "\n".join([*PATHS[:700], error, *PATHS[700:]]), exit_code=1).text
     assert error in view
     assert "exit code 1" in view
+
+
+def test_every_file_gets_a_turn_before_one_gets_many(engine):
+    words = ["".join(chr(97 + int(digit)) for digit in str(n)) for n in range(100, 400)]
+    text = "".join(f"{name}.py:{n}:use({name}, {word})\n" for name in "abc" for n, word in enumerate(words, 1))
+    shown = [line[0] for line in regrouped(run(engine, "grep -n use *.py", text).text)]
+    assert min(map(shown.count, "abc")) > len(shown) / 5

@@ -47,8 +47,8 @@ def _context(line: str, known: Mapping[str, set[str]]) -> tuple[str, str] | None
 def _rows(lines: Sequence[str]) -> Iterator[_Row]:
     found = list(map(_hit, lines))
     known: dict[str, set[str]] = defaultdict(set)  # by their last part
-    for hit in filter(None, found):
-        known[hit[1].rpartition("/")[2]].add(hit[1])
+    for path in {hit[1] for hit in found if hit}:
+        known[path.rpartition("/")[2]].add(path)
     current = ""
     for number, (line, hit) in enumerate(zip(lines, found, strict=True), 1):
         if context := _context(line, known):

@@ -104,12 +104,8 @@ class _Patch:
                     labels["generated"] += range(first, len(self._items)) if item.name in generated else ()
         labels["change"] = list(parents)
 
-        spans = list(map(_span, self._items))
-        texts = [
-            self._heading(item) if isinstance(item, File) else "\n".join(parts[span.start : span.stop])
-            for item, span in zip(self._items, spans, strict=True)
-        ]
-        self.units = Units(texts, labels, parents, lines=[span.start + 1 for span in spans])
+        texts = list(map(self._text, self._items))
+        self.units = Units(texts, labels, parents, lines=[_span(item).start + 1 for item in self._items])
         self._index = NameIndex(self.units, content, options["names"]) if "names" in options else None
         # With many files, a marker under each would take the room of the names themselves.
         marked = "\n".join(f"{texts[at]}\n{self._omitted([self._items[at]])}" for at in labels["file"])
@@ -117,10 +113,14 @@ class _Patch:
         if self.terse:
             self._top.append(self._say("patch_terse"))
 
-    def _heading(self, file: File) -> str:
-        notes = [note.replace("Binary", "binary") for note in file.notes] + [self._say("patch_cut")] * file.cut
-        name = file.name.removeprefix(self._folder) or self._say("patch_unnamed")
-        heading = self._say("patch_file", name=name, added=file.added, removed=file.removed)
+    def _text(self, item: File | _Change | int) -> str:
+        if isinstance(item, int):
+            return self._parts[item]
+        if isinstance(item, _Change):
+            return "\n".join([f"@@{item.section}", *self._parts[item.body.start : item.body.stop]])
+        notes = item.notes + [self._say("patch_cut")] * item.cut
+        name = item.name.removeprefix(self._folder) or self._say("patch_unnamed")
+        heading = self._say("patch_file", name=name, added=item.added, removed=item.removed)
         return f"{heading} ({', '.join(notes)})" if notes else heading
 
     def render(self, kept: list[int]) -> str:

@@ -27,10 +27,10 @@ def common_folder(paths: Sequence[str]) -> str:
 def _entries(lines: Sequence[str]) -> Iterator[tuple[int, str | None, str]]:
     """A line's number, a folder and a name in it. A line that lists nothing comes whole, without a folder."""
     folder, pending = None, None
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(map(str.rstrip, lines), 1):
         if heading := _FOLDER.fullmatch(line):
             folder = heading[1].removesuffix("/") + "/"
-        elif not line.strip():
+        elif not line:
             folder = None
         elif folder and all(_PATH.fullmatch(name) and "/" not in name[:-1] for name in _COLUMNS.split(line.strip())):
             yield from ((number, folder, name) for name in _COLUMNS.split(line.strip()))
@@ -38,7 +38,7 @@ def _entries(lines: Sequence[str]) -> Iterator[tuple[int, str | None, str]]:
             yield number, path[1] or "./", path[2]
         else:
             yield number, None, line
-        if pending and (heading or not line.strip()):
+        if pending and (heading or not line):
             yield pending
         pending = (number, None, line) if heading else None  # an empty folder, or no folder at all
     if pending:

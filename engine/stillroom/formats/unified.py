@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 _OPENING = re.compile(r'diff (?:--git "?a/.* "?b/(.*?)"?|-\S+ .* (\S+))$')
 _HUNK = re.compile(r"@@ -(\d{1,12})(?:,(\d{1,12}))? \+(\d{1,12})(?:,(\d{1,12}))? @@(.*)")
-_NOTED = re.compile(r"(new|deleted) file mode|(rename from .*|copy from .*|new mode .*)|(Binary) files|GIT (binary)")
+_NOTED = re.compile(r"(new|deleted) file mode|(rename from .*|copy from .*|new mode .*)|Binary files|GIT binary")
 _UNNOTED = ("index ", "old mode ", "similarity ", "dissimilarity ", "rename to ", "copy to ")
 
 
@@ -47,7 +47,7 @@ def _file(lines: Sequence[str], at: int) -> File | None:
     if opening := _OPENING.match(lines[at]):
         file.name, at = opening[1] or opening[2] or "", at + 1
         while at < len(lines) and ((noted := _NOTED.match(lines[at])) or lines[at].startswith(_UNNOTED)):
-            file.notes += [noted[noted.lastindex or 0]] if noted else []
+            file.notes += [noted[1] or noted[2] or "binary"] if noted else []
             at += 1
     if [line[:4] for line in lines[at : at + 2]] == ["--- ", "+++ "]:
         old, new = (line[4:].partition("\t")[0].strip('"') for line in lines[at : at + 2])

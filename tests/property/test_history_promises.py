@@ -5,11 +5,11 @@ from copy import deepcopy
 from itertools import count
 
 import pytest
-from conversations import DIALECTS, TOKEN, assembler, check_accepted, prose, reply, results, said, sign, user
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 
+from conversations import DIALECTS, TOKEN, assembler, check_accepted, prose, reply, results, said, sign, user
 from stillroom import Engine
 from stillroom.history import Prices
 from stillroom.messages import view, without_signed

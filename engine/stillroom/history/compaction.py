@@ -1,55 +1,59 @@
 """Carries out a draft: stores what leaves, writes the notes, shrinks and redacts what stays."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from stillroom.capsule import Capsules
 from stillroom.distill.call import Call
 from stillroom.history.arrivals import intent
-from stillroom.history.entries import TEXT, Part, digest, groups, texts_of, written
+from stillroom.history.entries import TEXT, Entry, Part, digest, groups, texts_of, written
 from stillroom.history.layout import shell_of
 from stillroom.history.plan import Plan
 from stillroom.history.planner import Draft
 from stillroom.history.transcript import Transcript
 from stillroom.markers import strings
-from stillroom.messages import ToolCall
 from stillroom.store.statistics import Counts
 
 
-def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules) -> Plan:
-    """Raises StillroomError if something would be lost, and TimeoutError if something cannot be redacted."""
-    entries, results, session = transcript.entries, transcript.results, transcript.session
-    plan = last._replace(boundary=draft.boundary, shell=shell_of([entry.message.source for entry in entries]))
-    if draft.boundary:
-        old = entries[: draft.boundary]
-        capsule = capsules.build([entry.message for entry in old], budget=draft.notes_tokens, session=session)
-        plan = plan._replace(notes=capsule.text, root=capsule.root, ref=capsule.ref)
-        if leaving := old[last.boundary :]:
-            names = [(entry.key, entry.identity, entry.message.role) for entry in leaving]
-            transcript.journal.put(f"names:{(key := digest(leaving[0].chain, leaving[-1].chain))}", names)
-            plan = plan._replace(names=[*last.names, key])
-
-    # A call is never altered, so one that holds a secret goes with its results.
-    spelled = {index: _spelled(entries[index].message.calls) for index in draft.kept}
-    tainted = {index for index, text in spelled.items() if results.redact(text) != text}
-    gone = {index for run in groups(entries, draft.boundary) if not tainted.isdisjoint(run) for index in run}
-    kept = [index for index in draft.kept if index not in gone]
-
+def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules) -> Plan | None:
+    """None if the draft counted on shrinking a text that will not shrink. Raises rather than lose anything."""
+    entries, redact = transcript.entries, transcript.results.redact
+    kept = _without_secret_calls(entries, draft, redact)
     parts: dict[str, dict[int, Part]] = {}
     for entry in (entries[index] for index in kept if entries[index].message.role in ("user", "assistant")):
-        if (clean := results.redact(entry.message.text)) != entry.message.text:
+        if (clean := redact(entry.message.text)) != entry.message.text:
             parts[entry.chain] = {TEXT: Part(clean)}
     for (index, slot), cap in draft.caps.items():
-        if index not in gone and (part := _shrunk(transcript, index, slot, cap)):
+        if part := _shrunk(transcript, index, slot, cap):
             parts.setdefault(entries[index].chain, {})[slot] = part
+        else:
+            entries[index].stubborn.add(slot)
+    if any(slot in entries[index].stubborn for index, slot in draft.caps):
+        return None
 
     bare = [] if draft.passages else [entry.chain for entry in entries[draft.boundary :] if entry.passages]
-    plan = plan._replace(id="", kept=kept, parts=parts, bare=bare)
+    shell = shell_of([entry.message.source for entry in entries])
+    plan = Plan(boundary=draft.boundary, kept=kept, parts=parts, bare=bare, names=last.names, shell=shell)
+    if old := entries[: draft.boundary]:
+        messages = [entry.message for entry in old]
+        capsule = capsules.build(messages, budget=draft.notes_tokens, session=transcript.session)
+        plan = plan._replace(covers=old[-1].chain, notes=capsule.text, root=capsule.root, ref=capsule.ref)
+    if leaving := old[last.boundary :]:
+        key = digest(leaving[0].chain, leaving[-1].chain)
+        transcript.journal.put(f"names:{key}", [(entry.key, entry.identity, entry.message.role) for entry in leaving])
+        plan = plan._replace(names=[*last.names, key])
     return plan._replace(id=digest(entries[-1].chain, repr(plan)))
 
 
-def _spelled(calls: Sequence[ToolCall]) -> str:
-    """Both beside their names and unescaped, since a secret may show in only one of the two."""
-    return "\n".join(f"{written(call)}\n{' '.join(strings(call.args))}" for call in calls)
+def _without_secret_calls(entries: Sequence[Entry], draft: Draft, redact: Callable[[str], str]) -> list[int]:
+    """A call is never altered, so one that holds a secret goes, and its results with it."""
+    kept = set(draft.kept)
+    for run in groups(entries, draft.boundary):
+        if run.start in kept and (message := entries[run.start].message).calls:
+            # Both beside their names and unescaped, since a secret may show in only one of the two.
+            values = " ".join(strings([[call.args for call in message.calls], message.unread]))
+            if redact(text := "\n".join([*map(written, message.calls), values])) != text:
+                kept.difference_update(run)
+    return sorted(kept)
 
 
 def _shrunk(transcript: Transcript, index: int, slot: int, cap: int) -> Part | None:

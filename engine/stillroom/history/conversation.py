@@ -1,6 +1,7 @@
 """One conversation from request to request."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import inf
 
@@ -12,10 +13,12 @@ from stillroom.history.cost import Prices, size
 from stillroom.history.entries import Entry, Form, Request, digest, fingerprint
 from stillroom.history.layout import Layout, Row
 from stillroom.history.plan import Plan
-from stillroom.history.planner import Draft, Planner
+from stillroom.history.planner import Planner
 from stillroom.history.transcript import Transcript
 from stillroom.messages import Json, Message
 from stillroom.results import Results
+
+_PASSES = 4  # each further one plans around texts that turned out not to shrink
 
 
 @dataclass
@@ -76,24 +79,19 @@ class Conversation:
         asked, last = self._last_request()
         arrivals = self._admit(annotate, len(system), digest(*keys, ""), preamble, fixed + reserved)
         repeated = asked == len(entries) and last is not None and last.preamble is not None
-        if not repeated:
-            self._attach_passages()
         rows = self._layout.rows(entries, preamble)
-        current, planner = [row.piece for row in rows], Planner(entries, self._layout, token_budget)
-
-        if journal.get("overflow") and transcript.session:
+        if transcript.session and journal.get("overflow"):
             force = True
             journal.put("overflow", False)
-        limit = min(room, size(current) * self._policy.settings["history"]["overflow_share"]) if force else room
-        draft = None
-        if size(current) > limit:
-            draft = planner.needed(size(current), int(limit))
-        elif not repeated:
-            draft = planner.paying(current, current[: self._cached(rows, last, preamble, now)], room)
-        compacted = bool(draft and self._compact(draft, preamble, size(current)))
+        limit = min(room, _size(rows) * self._policy.settings["history"]["overflow_share"]) if force else room
+        compacted = False
+        if _size(rows) > limit or not repeated:
+            compacted = self._compact(rows, self._cached(rows, last, preamble, now), token_budget, limit, preamble)
         rows = self._layout.rows(entries, preamble) if compacted else rows
+        if not repeated and self._attach_passages(limit - _size(rows)):
+            rows = self._layout.rows(entries, preamble)
 
-        tokens, plan = size([row.piece for row in rows]), self._layout.plan
+        tokens, plan = _size(rows), self._layout.plan
         self._record(rows, Request(now, plan.id, preamble, rows[-1].sent))
         sent = [*(message.source for message in system), *self._layout.messages(rows, messages, entries)]
         return History(
@@ -114,7 +112,7 @@ class Conversation:
         asked = next((index for index in range(len(entries), 0, -1) if entries[index - 1].request), 0)
         last = entries[asked - 1].request if asked else None
         plans = [transcript.plan(last.plan if last else ""), transcript.inherited]
-        plan = next((plan for plan in plans if _applies(plan, entries)), transcript.inherited)
+        plan = next((plan for plan in plans if _applies(plan, entries)), plans[-1])
         if plan.id != self._layout.plan.id:
             self._layout = Layout(plan, self._policy)
         return asked, last
@@ -128,7 +126,7 @@ class Conversation:
             if counted:
                 tokens += sum(entry.form.tokens for entry in entries[counted : transcript.admitted])
             elif transcript.admitted >= self._layout.plan.boundary:
-                tokens += size([row.piece for row in self._layout.rows(entries[: transcript.admitted], preamble)])
+                tokens += _size(self._layout.rows(entries[: transcript.admitted], preamble))
             else:
                 return tokens
             counted = transcript.admitted
@@ -139,21 +137,19 @@ class Conversation:
             transcript.admitted += 1
         return arrivals.distilled
 
-    def _attach_passages(self) -> None:
+    def _attach_passages(self, room: float) -> bool:
         """Only to a request that the model has yet to answer; later they would change what it has seen."""
         entries, boundary = self._transcript.entries, self._layout.plan.boundary
-        entry = entries[-1]
-        if not boundary or entry.message.role != "user" or entry.message.outputs or entry.passages:
-            return
-        old = [each.message for each in entries[:boundary]]
-        try:
-            text = self._capsules.passages(old, entry.message.text, session=self._transcript.session)
-        except (StillroomError, TimeoutError) as error:
-            self._journal.error = f"no passages were attached: {error}"
-            return
-        if text:
-            entry.passages = Form.made("assistant", text, self._policy)
-            self._journal.put(f"passages:{entry.chain}", text)
+        entry, text = entries[-1], None
+        if boundary and entry.message.role == "user" and not (entry.message.outputs or entry.passages):
+            with self._reported("no passages were attached"):
+                old = [each.message for each in entries[:boundary]]
+                text = self._capsules.passages(old, entry.message.text, session=self._transcript.session)
+        if not text or self._layout.passage_tokens(passages := Form.made("assistant", text, self._policy)) > room:
+            return False
+        entry.passages = passages
+        self._journal.put(f"passages:{entry.chain}", text)
+        return True
 
     def _cached(self, rows: Sequence[Row], last: Request | None, preamble: str, now: float) -> int:
         """How many of the rows the provider still holds."""
@@ -163,18 +159,31 @@ class Conversation:
             return 0
         return max((count for count, row in enumerate(rows, 1) if row.entry and row.entry.request is last), default=0)
 
-    def _compact(self, draft: Draft, preamble: str, tokens: int) -> bool:
+    def _compact(self, rows: Sequence[Row], cached: int, token_budget: int | None, room: float, preamble: str) -> bool:
+        entries, current = self._transcript.entries, [row.piece for row in rows]
+        planner = Planner(entries, self._layout, token_budget)
+        with self._reported("the history was not compacted"):
+            for _ in range(_PASSES):
+                over = size(current) > room
+                draft = planner.needed(size(current), int(room)) if over else planner.paying(current, cached, room)
+                if not draft:
+                    break
+                if plan := compact(self._transcript, self._layout.plan, draft, self._capsules):
+                    layout = Layout(plan, self._policy)
+                    if _size(layout.rows(entries, preamble)) >= size(current):
+                        break
+                    self._layout = layout
+                    self._journal.put(f"plan:{plan.id}", plan.as_json())
+                    return True
+        return False
+
+    @contextmanager
+    def _reported(self, outcome: str) -> Iterator[None]:
+        """The request goes ahead as it is. A library's message may quote the content, so only ours are repeated."""
         try:
-            plan = compact(self._transcript, self._layout.plan, draft, self._capsules)
-        except (StillroomError, TimeoutError) as error:
-            self._journal.error = f"the history was not compacted: {error}"
-            return False
-        layout = Layout(plan, self._policy)
-        if size([row.piece for row in layout.rows(self._transcript.entries, preamble)]) >= tokens:
-            return False
-        self._layout = layout
-        self._journal.put(f"plan:{plan.id}", plan.as_json())
-        return True
+            yield
+        except Exception as error:
+            self._journal.error = f"{outcome}: {error if isinstance(error, StillroomError) else type(error).__name__}"
 
     def _record(self, rows: Sequence[Row], request: Request) -> None:
         entries, journal = self._transcript.entries, self._journal
@@ -193,9 +202,13 @@ class Conversation:
         journal.save()
 
 
+def _size(rows: Sequence[Row]) -> int:
+    return size([row.piece for row in rows])
+
+
 def _applies(plan: Plan, entries: Sequence[Entry]) -> bool:
     """Not if it shows a message that only the store has, or if a result has come for a call that it set aside."""
-    if plan.boundary >= len(entries):
+    if plan.boundary >= len(entries) or (plan.boundary and entries[plan.boundary - 1].chain != plan.covers):
         return False
     recent = entries[plan.boundary :]
     return all(entry.position is not None for entry in [*recent, *(entries[index] for index in plan.kept)]) and all(

@@ -133,6 +133,8 @@ class Entry:
     seen: Prompt = field(init=False)
     """What the model was sent before it, as far as we know."""
     signed: bool = False
+    stubborn: set[int] = field(default_factory=set)
+    """The slots whose texts the distiller would not shrink."""
     sight: Sight | None = None
     lines: set[str] | None = None
     """With `sight`, what the working set has worked out about it."""

@@ -52,8 +52,8 @@ class Layout:
     def frame_tokens(self) -> int:
         return self._opening.tokens + self._resume.tokens + int(self.policy.settings["history"]["message_tokens"])
 
-    def passage_tokens(self, entry: Entry) -> int:
-        return self._lookup.tokens + entry.passages.tokens if entry.passages else 0
+    def passage_tokens(self, passages: Form | None) -> int:
+        return self._lookup.tokens + passages.tokens if passages else 0
 
     def rows(self, entries: Sequence[Entry], preamble: str) -> list[Row]:
         rows, sent, bound = [], "", self.policy.settings["history"]["bound_thinking"]
@@ -69,7 +69,7 @@ class Layout:
     def _order(self, entries: Sequence[Entry]) -> Iterator[tuple[Form, Entry | None]]:
         plan, role = self.plan, "assistant"
         if plan.boundary:
-            if not plan.kept or entries[plan.kept[0]].message.role == "assistant":
+            if not plan.kept or entries[plan.kept[0]].message.role not in ("user", "other"):
                 yield self._opening, None
             yield from ((self._form(entries[index]), entries[index]) for index in plan.kept)
             yield self._notes, None

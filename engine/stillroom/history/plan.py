@@ -9,6 +9,8 @@ from stillroom.history.entries import Part, Parts
 class Plan(NamedTuple):
     id: str = ""
     boundary: int = 0
+    covers: str = ""
+    """The chain of the last message before the boundary."""
     kept: Sequence[int] = ()
     """Messages before the boundary that are still shown."""
     notes: str = ""

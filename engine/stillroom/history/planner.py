@@ -31,7 +31,7 @@ class Planner:
             self._notes_tokens = min(self._notes_tokens, share)
             self._working_tokens = min(self._working_tokens, int(token_budget * working["budget_share"]))
 
-    def paying(self, current: Sequence[Piece], cached: Sequence[Piece], room: float) -> Draft | None:
+    def paying(self, current: Sequence[Piece], cached_pieces: int, room: float) -> Draft | None:
         """A compaction that earns back its re-caching soon, if there is one."""
         if self._settings["bound_thinking"] and self._thinks_in_loop():
             return None
@@ -39,7 +39,7 @@ class Planner:
         leaving = sum(entry.form.tokens for entry in self._entries[self._plan.boundary : boundary])
         if len(self._entries) < self._capsule["min_messages"] or leaving < self._capsule["min_compress_tokens"]:
             boundary = self._plan.boundary
-        prices = Prices.of(self._policy.settings)
+        prices, cached = Prices.of(self._policy.settings), current[:cached_pieces]
         replies = sum(entry.message.role == "assistant" for entry in self._entries)
         ahead = min(self._settings["payback_calls"], self._settings["payback_share"] * replies)
 
@@ -125,7 +125,7 @@ class Planner:
             (index, slot): cap
             for index in indexes
             for slot, tokens in self._entries[index].form.sizes.items()
-            if tokens > cap and (slot != TEXT if results else slot == TEXT and _can_shrink(self._entries[index]))
+            if tokens > cap and (slot != TEXT) == results and _can_shrink(self._entries[index], slot)
         }
         return draft._replace(caps={**draft.caps, **caps})
 
@@ -141,7 +141,7 @@ class Planner:
 
         def piece(index: int) -> Piece:
             entry, recent = self._entries[index], index >= draft.boundary
-            passages = self._layout.passage_tokens(entry) if draft.passages and recent else 0
+            passages = self._layout.passage_tokens(entry.passages) if draft.passages and recent else 0
             # Thinking that a compaction invalidates is dropped; before the first change it stays.
             stays = entry.signed and not (recent and draft.boundary and self._settings["bound_thinking"])
             tokens = entry.form.tokens + passages + (entry.form.thinking_tokens if stays else 0) - cuts[index]
@@ -158,9 +158,11 @@ class Planner:
         return False
 
 
-def _can_shrink(entry: Entry) -> bool:
-    """An assistant's text blocks cannot be merged across, or under, what the provider put among them."""
+def _can_shrink(entry: Entry, slot: int) -> bool:
     message = entry.message
-    texts = [block for block in message.blocks if block.get("type") == "text"]
-    plain = len(texts) <= 1 and not any(block.get("citations") for block in texts)
-    return message.role == "user" or (message.role == "assistant" and plain)
+    if slot == TEXT and message.role == "assistant":
+        # Its text blocks cannot be merged across what the provider put among them, nor parted from their citations.
+        texts = [block for block in message.blocks if block.get("type") == "text"]
+        if texts[1:] or any(block.get("citations") for block in texts):
+            return False
+    return slot not in entry.stubborn and message.role in ("user", "assistant", "tool")

@@ -113,7 +113,7 @@ def verdict(view: Distilled, trace: Trace) -> str:
     if not trace.factors:
         return "no rule ran, because settings.distill.enabled is false"
     if view.tokens_in > budget_in(trace):
-        return "no rule ran, because a pattern in settings.distill.preserve matches"
+        return "no rule ran, because of 'preserve' or 'exempt_families' in settings.distill"
     return f"no rule ran: the input has {view.tokens_in:,} tokens, and up to {budget_in(trace):,} pass whole"
 
 

@@ -17,7 +17,6 @@ from stillroom.tokens import EMBEDDED, encoding_of
 
 MAX_REPEAT = 10_000
 MAX_UNROLLED = 100_000
-_MOST_NAMED = 4
 _HOW_TO_WRITE = {"integer": "write digits only, as in 1200", "number": "write it like 1200 or 0.5"}
 _FORMATS = FormatChecker(formats=[])
 _TYPE_NAMES = {
@@ -45,7 +44,7 @@ def problems(file: YamlFile, data: Any, schema: spec.Schema, at: Sequence[str | 
         if error.validator == "additionalProperties":
             known = error.schema["properties"]
             for key in error.instance.keys() - known.keys():
-                yield file.problem([*path, key], f"unknown key '{key}'", _home_of(key, known), key=True)
+                yield file.problem([*path, key], f"unknown key '{key}'", _home_of(key, known, schema), key=True)
         elif not (error.validator == "enum" and _has_wrong_type(error)):
             name = next((f"'{part}'" for part in reversed(path) if isinstance(part, str)), "the file")
             item = "an item of " if path and isinstance(path[-1], int) else ""
@@ -59,10 +58,12 @@ def _has_wrong_type(error: ValidationError) -> bool:
     return not any(_TYPES.is_type(error.instance, each) for each in spec.listed(schema["type"]))
 
 
-def _home_of(key: str, known: Mapping[str, spec.Schema]) -> str:
+def _home_of(key: str, known: Mapping[str, spec.Schema], root: spec.Schema) -> str:
     """A right key at the wrong depth is as common as a misspelt one."""
-    homes = [f"'{name}'" for name, schema in known.items() if key in schema.get("properties", ())]
-    return f"put it under {' or '.join(homes[:_MOST_NAMED])}" if homes else suggestion(key, known)
+    shared = {f"#/$defs/{name}": schema for name, schema in root.get("$defs", {}).items()}
+    inner = {name: shared.get(schema.get("$ref", ""), schema) for name, schema in known.items()}
+    homes = [f"'{name}'" for name, schema in inner.items() if key in schema.get("properties", ())]
+    return f"put it under {' or '.join(homes)}" if homes else suggestion(key, known)
 
 
 def _retyped(found: object, types: list[str], schema: spec.Schema) -> str:

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from string import Formatter
 
+from stillroom.authoring.examples import call_of
+from stillroom.distill.call import Call
 from stillroom.evaluator.patterns import pattern, patterns
 from stillroom.formats import noise
 from stillroom.formats.lines import split_lines
@@ -26,7 +28,7 @@ def within_budget(run: Run) -> None:
     if not view.ref:
         if view.text != run.whole:
             raise Broken("the content was changed, though it has no ref")
-        excused = view.error or not run.trace.factors or (view.rule and not run.case.budget) or _is_preserved(run)
+        excused = view.error or not run.trace.factors or (view.rule and not run.case.budget) or _is_exempt(run)
         if not excused and count(view.text) > run.budget:
             raise Broken(f"{count(view.text):,} tokens passed whole, over a budget of {run.budget:,}")
     elif count(run.whole) <= run.budget:
@@ -53,13 +55,18 @@ def recallable(run: Run) -> None:
 
 
 def gaps_marked(run: Run) -> None:
-    """In a view with line markers, every line is either shown or covered by a marker that stands in its place."""
-    gaps = list(_gaps(run))
-    if not run.view.ref or _is_stub(run) or not (gaps or (run.rule and "split" not in run.rule)):
+    """In a view of lines, each is shown or covered by a marker in its place. Any other view has some marker."""
+    units, kept, gaps = run.trace.units, set(run.trace.kept), list(_gaps(run))
+    if not (run.rule and run.view.ref and units) or _is_stub(run):
+        return
+    split = run.rule.get("split", "lines")
+    if not gaps and "lines" not in ([split] if isinstance(split, str) else split):
+        marker = run.bench.engine.check_write(run.view.text.replace(_notice(run, "notice"), ""))
+        if len(kept) < len(units) and not marker:
+            raise Broken("something was left out, and no marker says where")
         return
     text, lines = run.view.text, split_lines(_as_read(run))
-    units, kept = run.trace.units, set(run.trace.kept)
-    cut = {number for index, number in enumerate(units.lines or ()) if index not in kept} if units else set()
+    cut = {number for index, number in enumerate(units.lines or ()) if index not in kept}
     position, number = 0, 1
     for start, end, first, last in [*gaps, (len(text), len(text), len(lines) + 1, 0)]:
         for shown in range(number, first):
@@ -173,8 +180,11 @@ def _as_read(run: Run) -> str:
     return run.whole if _is_file(run) else run.bench.engine.redact(_cleaned(run))
 
 
-def _is_preserved(run: Run) -> bool:
-    deadline, wanted = run.policy.deadline(len(run.whole)), patterns(run.policy.settings["distill"]["preserve"])
+def _is_exempt(run: Run) -> bool:
+    settings = run.policy.settings
+    if Call(call_of(run.case.as_test())["tool"] or "").family(settings) in settings["distill"]["exempt_families"]:
+        return True
+    deadline, wanted = run.policy.deadline(len(run.whole)), patterns(settings["distill"]["preserve"])
     return any(each.search(text, deadline) for each in wanted for text in (run.whole, _cleaned(run)))
 
 

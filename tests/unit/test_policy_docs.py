@@ -1,0 +1,119 @@
+"""The manual's examples run, and the generated files are current."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from authoring_support import policy, stillroom
+from stillroom import formats
+from stillroom.authoring.generate import generated
+from stillroom.authoring.lints import lint
+from stillroom.authoring.subjects import Subject, throwaway
+from stillroom.authoring.yamltext import inline
+from stillroom.distill.call import Call, ToolResult
+from stillroom.evaluator.conditions import MATCHERS, Condition
+from stillroom.evaluator.steps import STEPS
+from stillroom.policy import yamlfile
+from stillroom.policy.schema import policy_schema
+from stillroom.testing import CHECKS
+
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "docs" / "policies.md").read_text()
+
+
+def run_session(block):
+    for command, expected in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
+        words = shlex.split(command, comments=True)
+        if words[0] == "python":
+            subprocess.run(shlex.quote(sys.executable) + command.removeprefix("python"), shell=True, check=False)
+            continue
+        result = stillroom(*words[1:])
+        assert result.exit_code == ("# exits with 1" in command), result.output
+        printed = iter(result.stdout.splitlines())
+        for line in expected.splitlines():
+            shape = ".*".join(map(re.escape, line.split("...")))
+            assert any(re.fullmatch(shape, each) for each in printed), f"{line!r} is not in:\n{result.stdout}"
+
+
+def test_the_manual_can_be_followed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", MANUAL, re.MULTILINE | re.DOTALL):
+        if language == "console":
+            run_session(block)
+        elif language == "python":
+            exec(block, names := {"__name__": "manual"})
+            for test in [test for name, test in names.items() if name.startswith("test_")]:
+                test()
+        elif block.startswith("# "):
+            Path(block.split()[1]).write_text(block)
+        elif block.startswith("- run"):
+            run_session("".join(f"$ {step['run']}\n" for step in yaml.safe_load(block)))
+        else:
+            hooks = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
+            assert [hook["id"] for hook in yaml.safe_load(block)["repos"][0]["hooks"]] == [hook["id"] for hook in hooks]
+            for hook in hooks:
+                assert re.search(hook["files"], "ci/policy.yaml")
+                assert not re.search(hook["files"], "network-policy.yaml")
+                assert stillroom(*hook["entry"].split()[1:], "policy.yaml", "deploy.yaml").exit_code == 0
+
+
+def test_the_manual_names_every_check():
+    assert [check.__name__ for check in CHECKS if f"| `{check.__name__}` |" not in MANUAL] == []
+
+
+def test_generated_files_are_current():
+    stale = [path.name for path, text in generated().items() if path.read_text("utf-8") != text]
+    assert not stale, "run: make generate"
+
+
+def test_the_schema_is_one_that_editors_can_use():
+    def undescribed(schema, path):
+        for name, inner in schema.get("properties", {}).items():
+            yield from [f"{path}.{name}"] * (not inner.get("description"))
+            yield from undescribed(inner, f"{path}.{name}")
+        for inner in (schema.get("items"), schema.get("additionalProperties"), *schema.get("$defs", {}).values()):
+            yield from undescribed(inner, path) if isinstance(inner, dict) else ()
+
+    schema = yaml.safe_load(policy("schema").stdout)
+    Draft202012Validator.check_schema(schema)
+    assert schema == policy_schema()
+    assert list(undescribed(schema, "")) == []
+
+
+def example_of(operator):
+    return yamlfile.parse(operator.example, operator.name).data
+
+
+@pytest.fixture(scope="module")
+def examples():
+    """One policy with a rule for the example of each step and format."""
+    bodies = {name: {"steps": [example_of(step)]} for name, step in STEPS.items()}
+    bodies |= {f"split-{each.name}": example_of(each) for each in formats.every()}
+    rules = [{"id": f"x-{name}", "when": {"tool": name}, **body} for name, body in bodies.items()]
+    groups = {"conditions": [{"pin": {}, "when": example_of(matcher)} for matcher in MATCHERS.values()]}
+    return Subject.from_text(inline({"version": 1, "rules": rules, "groups": groups}))
+
+
+def test_every_operators_example_is_valid_and_free_of_lint(examples):
+    assert lint(examples) == []
+
+
+def test_every_step_and_format_example_runs(examples):
+    text = "".join(f"error {number} in the build\n" for number in range(60))
+    with throwaway(examples.policy) as engine:
+        for rule in examples.entries():
+            view = engine.distill(text, rule["when"]["tool"], intent="the build", budget=150)
+            assert view.ref and not view.error, rule.id
+            assert view.rule == rule.id or "split" in rule
+
+
+@pytest.mark.parametrize("name", MATCHERS)
+def test_every_condition_example_runs(default_policy, name):
+    facts = ToolResult("plain words\n", Call("other", {"command": "ls"}), default_policy, 3)
+    assert Condition(example_of(MATCHERS[name])).miss(facts) == (None if name == "not" else name)

@@ -1,0 +1,133 @@
+import json
+
+import pytest
+
+from authoring_support import policy
+from stillroom.authoring.lints import lint
+from stillroom.authoring.lints.logic import implies
+from stillroom.authoring.subjects import Subject
+from stillroom.policy import yamlfile
+
+
+def found(text):
+    return lint(Subject.from_text(f"version: 1\nextends: []\nclassifiers: [{{id: plan, when: {{tool: p}}}}]\n{text}"))
+
+
+@pytest.mark.parametrize(
+    ("narrow", "wide", "expected"),
+    [
+        ("{command: a}", "{}", True),
+        ("{}", "{command: a}", False),
+        ("{command: git log -p, failed: true}", "{command: [git, make]}", True),
+        ("{command: [git, make]}", "{command: git}", False),
+        ("{command: git}", "{any_command: git}", True),
+        ("{any_command: git}", "{command: git}", False),
+        ("{tool: mcp__ci}", "{tool: 'MCP__*'}", True),
+        ("{exit_code: [1, 2]}", "{failed: true}", True),
+        ("{exit_code: [0, 2]}", "{failed: true}", False),
+        ("{tokens: {min: 9}}", "{tokens: {min: 5}}", True),
+        ("{tokens: {min: 9}}", "{tokens: {max: 50}}", False),
+        ("{any: [{match: a}, {match: b}]}", "{match: [a, b]}", True),
+        ("{any: [{match: a}, {match: b}]}", "{match: a}", False),
+        ("{all: [{match: a}, {match: b}]}", "{any: [{match: b}, {match: c}]}", True),
+        ("{not: {command: git}}", "{not: {command: git log}}", True),
+        ("{not: {command: git log}}", "{not: {command: git}}", False),
+    ],
+)
+def test_implication(narrow, wide, expected):
+    assert implies(*(yamlfile.parse(each, "x").data for each in (narrow, wide))) == expected
+
+
+@pytest.mark.parametrize(
+    ("first", "shadows"), [("", True), ("priority: -1", False), ("split: json", False), ("whole: true", False)]
+)
+def test_a_shadowed_rule(first, shadows):
+    problems = found(
+        f"rules:\n- {{id: a, when: {{command: acme}}, {first}}}\n- {{id: b, when: {{command: acme build}}}}"
+    )
+    assert [(each.check, each.entry, each.place.line) for each in problems] == [("shadowed", "b", 6)] * shadows
+
+
+@pytest.mark.parametrize(
+    ("when", "check", "words"),
+    [
+        ("command: []", "impossible", "lists nothing"),
+        ("tokens: {min: 9, max: 5}", "impossible", "'min' is above 'max'"),
+        ("all: [{exit_code: 1}, {exit_code: 2}]", "impossible", "at once"),
+        ("{exit_code: 0, failed: true}", "impossible", "contradicts"),
+        ("{command: git log, not: {command: git}}", "impossible", "'not' rules out"),
+        ("any: [{kind: plna}]", "impossible", "did you mean 'plan'?"),
+        ("family: shel", "impossible", "did you mean 'shell'?"),
+        ("aggressiveness: agressive", "impossible", "did you mean 'aggressive'?"),
+        ("{kind: plan, category: file}", "impossible", "another category"),
+        ("command: python -m pytest", "impossible", "write 'pytest'"),
+        ("command: make | tee", "impossible", "write 'make'"),
+        ('match: "\\berror"', "quoting", "use single quotes"),
+        ("match: [ERROR]", "quoting", "as a list"),
+        ("match: issue #[0-9]+", "quoting", "for a comment"),
+        ("match: |\n        error", "quoting", "adds a line break"),
+        ("match: '\\\\d+ failed'", "quoting", "write \\d"),
+        ('json: status == "failed"', "field-comparison", "write 'failed'"),
+        ("json: items[?ok == true]", "field-comparison", "write `true`"),
+        ("args: contains(command, make)", "field-comparison", "write 'make'"),
+    ],
+)
+def test_a_lint_finds_its_fault(when, check, words):
+    (problem,) = found(f"rules:\n  - id: a\n    when:\n      {when}\n")
+    assert (problem.check, problem.entry, problem.place.line) == (check, "a", 7)
+    assert words in str(problem)
+
+
+def test_what_is_meant_is_left_alone():
+    assert not found(r"""
+rules:
+  - id: a
+    when:
+      command: [./gradlew build, cat, git log -p]
+      exit_code: [0, 1]
+      failed: true
+      not: {command: cat}
+      json: ["status == 'failed'", 'done == @.total', 'used > limit']
+      match: [error, 'C:\\Windows', "a\tb"]
+      starts: ['[abc]']
+      intent: why # a comment
+      command_line: |
+        (?x) make
+""")
+
+
+def test_overrides_groups_and_settings_are_linted_too():
+    problems = found(r"""
+settings: {distill: {preserve: "\bkeep"}}
+groups: {mine: [{pin: {unless: "\ba"}}]}
+override: [{id: text, steps: [{drop: {match: "\bb"}}]}]
+""")
+    assert [(each.check, each.place.line) for each in problems] == [("quoting", line) for line in (5, 6, 7)]
+
+
+@pytest.fixture
+def faulty(write_policy, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return write_policy('extends: []\nrules:\n  - id: a\n    "st%\\n::eps\\e": []\n', "a,b c.yaml").name
+
+
+def test_text_output_quotes_the_line_and_escapes_control_characters(faulty):
+    result = policy("validate", faulty)
+    assert result.exit_code == 1
+    assert '  5 |     "st%\\n::eps\\e": []\n    |     ^\n' in result.stdout
+    assert "\x1b" not in result.stdout
+
+
+def test_github_annotations_keep_a_users_text_as_text(faulty):
+    (line,) = policy("validate", faulty, "--format", "github").stdout.splitlines()
+    assert line.startswith("::error file=a%2Cb c.yaml,line=5,col=5,title=invalid::in 'a': unknown key 'st%25%0A::eps")
+
+
+def test_sarif_and_json(faulty):
+    (run,) = json.loads(policy("validate", faulty, "--format", "sarif").stdout)["runs"]
+    (result,) = run["results"]
+    assert result["ruleId"] in [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    where = {"artifactLocation": {"uri": "a%2Cb%20c.yaml"}, "region": {"startLine": 5, "startColumn": 5}}
+    assert result["locations"] == [{"physicalLocation": where}]
+    (problem,) = json.loads(policy("validate", faulty, "--json").stdout)["problems"]
+    assert problem["place"] == {"file": faulty, "line": 5, "column": 5}

@@ -10,13 +10,12 @@ from jmespath.functions import Functions
 from jsonschema import Draft202012Validator, FormatChecker, ValidationError, validators
 
 from stillroom import spec
+from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.steps import STEPS
 from stillroom.policy.problems import Problem, suggestion
 from stillroom.policy.yamlfile import YamlFile, scalar
 from stillroom.tokens import EMBEDDED, encoding_of
 
-MAX_REPEAT = 10_000
-MAX_UNROLLED = 100_000
 _HOW_TO_WRITE = {"integer": "write digits only, as in 1200", "number": "write it like 1200 or 0.5"}
 _FORMATS = FormatChecker(formats=[])
 _TYPE_NAMES = {
@@ -115,30 +114,13 @@ def _as_typed(value: object) -> str:
 @_FORMATS.checks("python-regex", Malformed)
 def _regex(source: object) -> bool:
     if isinstance(source, str):
-        # `regex` unrolls counted repeats when it compiles, which no timeout covers.
-        if any(int(count) > MAX_REPEAT for count in regex.findall(r"\{(\d{1,30})[,}]", source)):
-            raise Malformed(f"the regex repeats something more than {MAX_REPEAT:,} times", "use + or a lower count")
-        if _unrolled_size(source) > MAX_UNROLLED:
-            raise Malformed(f"the regex's counts multiply to more than {MAX_UNROLLED:,}", "use + or lower counts")
         try:
-            regex.compile(source)
+            _ = pattern(source).compiled
         except (regex.error, RecursionError, ValueError) as error:
             fix = "balance its brackets, and put a backslash before any of ()[]{}*+? that is meant literally"
+            fix = "use + or lower counts" if "repeats something" in str(error) else fix
             raise Malformed(f"the regex does not compile: {error}", fix) from None
     return True
-
-
-def _unrolled_size(source: str) -> int:
-    sizes, last = [0], 0  # a size for each open group, and that of the item which a count would repeat
-    for token in regex.finditer(r"(?s)\\.|\[(?:\\.|[^]\\]){1,500}+\]|\{([0-9]{1,30})[,}]|.", source):
-        if token[0] == "(":
-            sizes.append(0)
-        elif token[1]:
-            sizes[-1] += last * max(0, int(token[1]) - 1)
-        else:
-            last = sizes.pop() if token[0] == ")" and len(sizes) > 1 else 1
-            sizes[-1] += last
-    return sum(sizes)
 
 
 @_FORMATS.checks("jmespath", Malformed)

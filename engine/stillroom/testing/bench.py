@@ -103,9 +103,9 @@ class Bench:
 @contextmanager
 def _quiet() -> Iterator[None]:
     """Failures are provoked here, and are read from the result."""
-    log = logging.getLogger("stillroom")
-    was, log.disabled = log.disabled, True
+    was = logging.root.manager.disable
+    logging.disable(logging.ERROR)
     try:
         yield
     finally:
-        log.disabled = was
+        logging.disable(was)

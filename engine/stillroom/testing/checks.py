@@ -55,16 +55,13 @@ def recallable(run: Run) -> None:
 
 
 def gaps_marked(run: Run) -> None:
-    """In a view of lines, each is shown or covered by a marker in its place. Any other view has some marker."""
+    """In a view of lines or of a file, each line is shown as it was, or covered by a marker in its place."""
     units, kept, gaps = run.trace.units, set(run.trace.kept), list(_gaps(run))
     if not (run.rule and run.view.ref and units) or _is_stub(run):
         return
     split = run.rule.get("split", "lines")
-    if not gaps and "lines" not in ([split] if isinstance(split, str) else split):
-        marker = run.bench.engine.check_write(run.view.text.replace(_notice(run, "notice"), ""))
-        if len(kept) < len(units) and not marker:
-            raise Broken("something was left out, and no marker says where")
-        return
+    if "lines" not in ([split] if isinstance(split, str) else split) and not (gaps and _is_file(run)):
+        return  # other formats rewrite what they show
     text, lines = run.view.text, split_lines(_as_read(run))
     cut = {number for index, number in enumerate(units.lines or ()) if index not in kept}
     position, number = 0, 1

@@ -33,7 +33,7 @@ _FILLERS = (
     '{"id": {n}, "name": "item {n}", "tags": []}',
 )
 _ODD_LINES = ("", "\t indented \t", "10%\r55%\r100%", "nul \0 byte", "half \udc80 a character", "long line, " * 120)
-_MOST_TOKENS = 30_000
+_MOST_TOKENS, _MOST_CHARS = 30_000, 200_000
 _TRIES = 8
 
 # The first choice of each is the one that a failure shrinks to: a small hard budget keeps the example short.
@@ -82,19 +82,22 @@ class _Material:
         self.tests = _tests(policy, entry)
 
 
-def _tests(policy: Policy, entry: Entry) -> list[Case]:
+def _tests(policy: Policy, entry: Entry) -> list[tuple[Case, int]]:
+    """Each with its `repeat`."""
     found = []
     for position, test in enumerate(entry.get("tests", [])):
         folder = Path(policy.origin(f"{entry.key}.tests.{position}").file).parent
         with suppress(OSError, InputError):  # `policy test` reports these
             if test.get("matches", True):
                 known = {field.name: test[field.name] for field in fields(Case) if field.name in test}
-                found.append(Case(**{**known, "input": input_of(test, folder, _MOST_TOKENS * 8)}))
+                text = input_of({**test, "repeat": 1}, folder, _MOST_CHARS)
+                repeat = min(test.get("repeat", 1), _MOST_CHARS // len(text or " "))
+                found.append((replace(Case(**{"input": "", **known}), input=text), repeat))
     return found
 
 
 def _secrets(policy: Policy) -> list[str]:
-    return [case.input for entry in policy.entries("redactions") for case in _tests(policy, entry)]
+    return [case.input for entry in policy.entries("redactions") for case, _ in _tests(policy, entry)]
 
 
 @st.composite
@@ -102,12 +105,14 @@ def _cases(draw: st.DrawFn, policy: Policy, materials: list[_Material], secrets:
     material = draw(st.sampled_from(materials))
     witness = Witness(policy, draw)
     from_test = draw(st.booleans()) and bool(material.tests)
+    budget = None if material.entry.get("whole") else draw(_BUDGETS)
     if from_test:
-        case = draw(st.sampled_from(material.tests))
+        case, repeat = draw(st.sampled_from(material.tests))
+        enough = 2 * budget // max(1, policy.tokenizer.count(case.input)) + 1 if budget else repeat
+        case = replace(case, input=case.input * min(repeat, enough), budget=budget)
     else:
         witness.meet(material.entry.get("when", {}))
-        case = _meeting(draw, witness)
-    case = replace(case, budget=None if material.entry.get("whole") else draw(_BUDGETS))
+        case = replace(_meeting(draw, witness), budget=budget)
     if case.exit_code is None:
         case = replace(case, exit_code=draw(_EXIT_CODES))
     needles = _needles(material, secrets)

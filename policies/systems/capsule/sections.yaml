@@ -72,7 +72,7 @@ capsule_sections:
               | 从现在起 | 从现在开始 | 以后 | 始终 | 总是 | 改用 | 使用 | 请 | 今後は? | 常に | 必ず | 代わりに | てください
             - '[''"`](?:\w+_|_\w+)[.,]?[''"`]'
       - supersede:  # said to be a change: the same subject, whatever its values
-          match: '(?i)\b(?:from now on|going forward|no longer|any ?more|actually|now|change of plan|forget|ignore|scrap|ab jetzt|ahora|agora|désormais)\b|отныне|теперь|从现在|以后|现在|今後|앞으로|이제'
+          match: '(?i)\b(?:from now on|going forward|no longer|any ?more|you (?:can|may)\b.*\bnow|actually,? (?:use|keep)|change of plan|forget|ignore|scrap|ab jetzt|a partir de a[gh]ora|désormais)\b|отныне|теперь можно|从现在|以后|现在可以|今後|앞으로|이제부터'
           unless: '(?i)[?？؟]|\b(?:if|unless|except|once|until|why)\b'
           inherit: true
           covers: 1
@@ -86,7 +86,7 @@ capsule_sections:
           fills: 1
           ignore: *filler
       - supersede:  # one choice in place of another
-          match: &replacing '(?i)\b(?:instead|rather than|replace \S+ with|switch from|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
+          match: &replacing '(?i)\b(?:(?:use|go with)\b.*\b(?:instead|rather than)|instead\b.*\buse|replace \S+ with|switch from|stattdessen|en (?:lugar|vez) de|au lieu de|em vez de|invece)\b|вместо|改用|代わりに|대신'
           unless: '[?？؟]'
           spare: *prohibition
           inherit: true
@@ -125,6 +125,9 @@ capsule_sections:
           - user: Never push to main. Always import 'gzip'.
           - user: Never push to staging. Always import 'json'. You can now push to the docs branch.
         keeps: [main, gzip, staging, json, docs branch]
+      - name: nor does an order for the moment
+        messages: [{user: Always run the tests. Never push.}, {user: Run the tests now. Run the linter instead. Push now.}]
+        keeps: Always run the tests. Never push.
       - name: other scripts
         messages: [{user: 今天天气很好。不要修改配置文件。}, {user: Никогда не удаляй ветки.}, {user: 必ず日本語で答えてください。}]
         keeps: [不要修改配置文件。, Никогда не удаляй ветки., 必ず日本語で答えてください。]

@@ -6,7 +6,7 @@ settings:
     write_price: 1.25
     lifetime_seconds: 300
   history:
-    payback_calls: 10
+    payback_calls: 6
     payback_share: 0.15
     min_saving: 0.15
     fill: 0.7
@@ -26,7 +26,7 @@ settings:
       budget_share: 0.3
       max_age: 120
       idle_age: 40
-      half_life: 15
+      half_life: 18
       read_weight: 0.4
       min_worth: 0.15
       readers: [read, editor]

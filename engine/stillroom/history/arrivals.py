@@ -30,8 +30,8 @@ class Arrival(NamedTuple):
 def intent(entries: Sequence[Entry], index: int) -> str:
     """The user's request and the agent's last words."""
     entry = entries[index]
-    said = entries[entry.answers].message.text if entry.answers is not None else ""
-    return valid_unicode(f"{entry.asked}\n{said}")
+    texts = [entries[each].message.text for each in (entry.turn, entry.answers) if each is not None]
+    return valid_unicode("\n".join(texts))
 
 
 class Arrivals:

@@ -10,7 +10,7 @@ from stillroom.errors import StillroomError
 from stillroom.history.arrivals import Annotate, Arrival, Arrivals
 from stillroom.history.compaction import compact
 from stillroom.history.cost import Prices, size
-from stillroom.history.entries import Entry, Form, Request, digest, fingerprint
+from stillroom.history.entries import Entry, Form, Prompt, Request, digest, fingerprint
 from stillroom.history.layout import Layout, Row
 from stillroom.history.plan import Plan
 from stillroom.history.planner import Planner
@@ -157,7 +157,14 @@ class Conversation:
             return 0
         if now - last.at > Prices.of(self._policy.settings).lifetime_seconds:
             return 0
-        return max((count for count, row in enumerate(rows, 1) if row.entry and row.entry.request is last), default=0)
+        for count in range(len(rows), 0, -1):
+            entry, before = rows[count - 1].entry, Prompt(preamble, rows[count - 2].sent if count > 1 else "")
+            if entry and entry.request is last:
+                return count
+            # A reply shows that there was a request, also if the host made it without us.
+            if entry and entry.message.role == "assistant" and entry.seen == before:
+                return count - 1
+        return 0
 
     def _compact(self, rows: Sequence[Row], cached: int, token_budget: int | None, room: float, preamble: str) -> bool:
         entries, current = self._transcript.entries, [row.piece for row in rows]

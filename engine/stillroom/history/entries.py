@@ -116,8 +116,11 @@ class Entry:
     """Where the caller's list has it. None if only the store does."""
     given: str
     """The fingerprint of what is there, which may be our own rewriting of it."""
-    asked: str = ""
-    """The user's latest words."""
+    turn: int | None = None
+    """The user's latest message."""
+    replies: int = 0
+    standing: int | None = None
+    """The latest message of the system's, or of a role that we do not know."""
     calls: Sequence[Call] = ()
     """The call that each output answers."""
     answers: int | None = None

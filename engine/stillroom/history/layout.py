@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from stillroom.history.cost import Piece
 from stillroom.history.entries import TEXT, Entry, Form, Part, Prompt, digest
@@ -18,10 +19,7 @@ class Row(NamedTuple):
     sent: str
     """Stands for the request up to and including this row."""
     thinks: bool
-
-    @property
-    def piece(self) -> Piece:
-        return (self.form.key, self.thinks), self.form.tokens + (self.form.thinking_tokens if self.thinks else 0)
+    piece: Piece
 
 
 def shell_of(messages: Sequence[Json]) -> dict[str, Any]:
@@ -46,7 +44,9 @@ class Layout:
             for phrase in ("history_opening", "history_resume", "history_lookup")
         )
         self._notes = Form.made("assistant", plan.notes, policy)
-        self._forms: dict[str, Form] = {}
+        self._forms = WeakKeyDictionary[Entry, Form]()
+        self._rows: list[Row] = []
+        self._preamble = ""
 
     @property
     def frame_tokens(self) -> int:
@@ -56,15 +56,25 @@ class Layout:
         return self._lookup.tokens + passages.tokens if passages else 0
 
     def rows(self, entries: Sequence[Entry], preamble: str) -> list[Row]:
-        rows, sent, bound = [], "", self.policy.settings["history"]["bound_thinking"]
-        for form, entry in self._order(entries):
-            thinks = bool(entry and entry.signed)
-            if entry and thinks and bound and entry.seen != Prompt(preamble, sent):
-                thinks = False
-                if not (form.message.text or form.message.calls or form.message.unread):
-                    form = Form(entry.message, {TEXT: Part(self.policy.say("history_thinking"))}, self.policy)
-            rows.append(Row(form, entry, sent := digest(sent, form.key), thinks))
+        rows = list[Row]()
+        known = self._rows if preamble == self._preamble else []
+        for index, (form, entry) in enumerate(self._order(entries)):
+            if index < len(known) and known[index].form is form:
+                rows.append(known[index])
+            else:
+                known = []
+                rows.append(self._row(form, entry, Prompt(preamble, rows[-1].sent if rows else "")))
+        self._rows, self._preamble = rows, preamble
         return rows
+
+    def _row(self, form: Form, entry: Entry | None, before: Prompt) -> Row:
+        thinks = bool(entry and entry.signed)
+        if entry and thinks and entry.seen != before and self.policy.settings["history"]["bound_thinking"]:
+            thinks = False
+            if not (form.message.text or form.message.calls or form.message.unread):
+                form = Form(entry.message, {TEXT: Part(self.policy.say("history_thinking"))}, self.policy)
+        tokens = form.tokens + (form.thinking_tokens if thinks else 0)
+        return Row(form, entry, digest(before.messages, form.key), thinks, ((form.key, thinks), tokens))
 
     def _order(self, entries: Sequence[Entry]) -> Iterator[tuple[Form, Entry | None]]:
         plan, role = self.plan, "assistant"
@@ -86,14 +96,14 @@ class Layout:
     def _form(self, entry: Entry) -> Form:
         if entry.chain not in self.plan.parts:
             return entry.form
-        if entry.chain not in self._forms:
+        if entry not in self._forms:
             parts = {**entry.form.parts, **self.plan.parts[entry.chain]}
-            self._forms[entry.chain] = Form(entry.message, parts, self.policy)
-        return self._forms[entry.chain]
+            self._forms[entry] = Form(entry.message, parts, self.policy)
+        return self._forms[entry]
 
     def aliases(self, rows: Sequence[Row]) -> Iterator[tuple[str, dict[str, Any]]]:
         """What it takes to read each rewritten row back, if the caller sends it to us again."""
-        for form, entry, sent, _ in rows:
+        for form, entry, sent, _, _ in rows:
             if not entry:
                 yield sent, {"plan": self.plan.id} if form is self._notes else {"made": True}
             elif form.key != entry.key:
@@ -102,10 +112,8 @@ class Layout:
     def messages(self, rows: Sequence[Row], given: Sequence[Json], entries: Sequence[Entry]) -> list[Json]:
         """The notes take over a cache mark from the messages that they stand for."""
         messages = [self._message(row, given) for row in rows]
-        kept = set(self.plan.kept)
-        marks = [
-            entry.mark for index, entry in enumerate(entries[: self.plan.boundary]) if entry.mark and index not in kept
-        ]
+        marks = [entry.mark for entry in entries[: self.plan.boundary] if entry.mark]
+        marks = marks[sum(bool(entries[index].mark) for index in self.plan.kept) :]
         if marks:
             at = next(index for index, row in enumerate(rows) if row.form is self._notes)
             block = {"type": "text", "text": self.plan.notes, "cache_control": deepcopy(marks[-1])}

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from stillroom.history import working_set
@@ -10,12 +10,15 @@ from stillroom.history.cost import Piece, Prices, size
 from stillroom.history.entries import TEXT, Entry, groups
 from stillroom.history.layout import Layout
 
+Sizes = dict[tuple[int, int], int]
+"""Tokens by a message's index and a slot in it."""
+
 
 class Draft(NamedTuple):
     boundary: int
     kept: Sequence[int]
-    caps: Mapping[tuple[int, int], int]
-    """The size to shrink a text to, by its message's index and its slot there."""
+    caps: Sizes
+    """What to shrink, and to what size."""
     notes_tokens: int
     passages: bool = True
 
@@ -40,8 +43,7 @@ class Planner:
         if len(self._entries) < self._capsule["min_messages"] or leaving < self._capsule["min_compress_tokens"]:
             boundary = self._plan.boundary
         prices, cached = Prices.of(self._policy.settings), current[:cached_pieces]
-        replies = sum(entry.message.role == "assistant" for entry in self._entries)
-        ahead = min(self._settings["payback_calls"], self._settings["payback_share"] * replies)
+        ahead = min(self._settings["payback_calls"], self._settings["payback_share"] * self._entries[-1].replies)
 
         def pays(draft: Draft) -> bool:
             pieces = self._pieces(draft)
@@ -74,8 +76,7 @@ class Planner:
         yield self._draft(boundary, self._working_tokens)
         yield (draft := self._draft(boundary, 0))
         while True:
-            draft = self._capped(draft, range(draft.boundary, last), small, results=True)
-            yield draft
+            yield _capped(draft, self._sizes(range(draft.boundary, last), results=True), small)
             if draft.boundary == last:
                 return
             recent //= 2
@@ -83,51 +84,47 @@ class Planner:
 
     def _last_resorts(self, room: int) -> Iterator[Draft]:
         """These cut what the model has not seen yet, so they take no more than they must."""
-        last, small = self._boundary(1), self._settings["squeezed_tokens"]
-        draft = self._draft(last, 0)._replace(passages=False)
-        newest = range(last, len(self._entries))
-        yield (draft := self._squeezed(draft, newest, room, results=True))
-        yield self._squeezed(self._capped(draft, draft.kept, small, results=False), newest, room, results=True)
-        draft = self._draft(last, 0, requests=False)._replace(passages=False)
-        draft = self._squeezed(draft, newest, room, results=True)
-        yield (draft := draft._replace(notes_tokens=min(draft.notes_tokens, self._settings["min_notes_tokens"])))
-        yield self._squeezed(draft, newest, room, results=False)
+        last, least = self._boundary(1), min(self._notes_tokens, self._settings["min_notes_tokens"])
+        newest, draft = range(last, len(self._entries)), self._draft(last, 0)._replace(passages=False)
+        results, texts = self._sizes(newest, results=True), self._sizes(newest, results=False)
+        yield self._squeezed(draft, results | self._sizes(draft.kept, results=False), room)
+        draft = self._draft(last, 0, requests=False)._replace(passages=False, notes_tokens=least)
+        yield self._squeezed(draft, results, room)
+        yield self._squeezed(draft, results | texts, room)
 
-    def _squeezed(self, draft: Draft, indexes: range, room: int, results: bool) -> Draft:
+    def _squeezed(self, draft: Draft, sizes: Sizes, room: int) -> Draft:
         """Under the largest cap that fits."""
         caps = range(self._settings["squeezed_tokens"], max(room, self._settings["squeezed_tokens"]) + 1)
-        fitting = bisect_right(
-            caps, room, key=lambda cap: size(self._pieces(self._capped(draft, indexes, cap, results)))
-        )
-        return self._capped(draft, indexes, caps[max(fitting - 1, 0)], results)
+        fitting = bisect_right(caps, room, key=lambda cap: size(self._pieces(_capped(draft, sizes, cap))))
+        return _capped(draft, sizes, caps[max(fitting - 1, 0)])
 
     def _draft(self, boundary: int, working_tokens: int, requests: bool = True) -> Draft:
-        entries = self._entries
-        turns = [index for index, entry in enumerate(entries) if entry.message.role == "user"]
-        earlier = [index for index in turns if index < boundary]
-        wanted = {index for index in range(boundary) if entries[index].message.role in ("system", "other")}
-        if requests:
+        entries, latest = self._entries, self._entries[-1].turn
+        wanted, stop = set[int](), boundary
+        while stop and (standing := entries[stop - 1].standing) is not None:
+            wanted.add(stop := standing)
+        if requests and boundary and (turn := entries[boundary - 1].turn) is not None:
             # The task, and the request of the turn that the boundary cuts through.
-            wanted.update(earlier[:1], earlier[-1:] if boundary not in turns else ())
-        runs = [run for run in groups(entries, boundary) if not wanted.isdisjoint(run)] if wanted else []
+            wanted.add(next(index for index, entry in enumerate(entries) if entry.message.role == "user"))
+            wanted.update([turn] if entries[boundary].turn == turn else [])
+        # One that also holds results needs their calls.
+        runs = [next(groups(entries, index + 1)) for index in wanted]
         if working_tokens:
             runs += working_set.choose(entries, boundary, working_tokens, self._policy)
         kept = sorted({index for run in runs for index in run if entries[index].position is not None})
-        older = [*kept, *range(boundary, turns[-1] if turns else 0)]
+        older = [index for index in [*kept, *range(boundary, latest or 0)] if index != latest]
         draft = Draft(boundary, kept, {}, self._notes_tokens)
-        latest = turns[-1] if turns else None
-        return self._capped(
-            draft, [i for i in older if i != latest], self._settings["message_max_tokens"], results=False
-        )
+        return _capped(draft, self._sizes(older, results=False), self._settings["message_max_tokens"])
 
-    def _capped(self, draft: Draft, indexes: Sequence[int], cap: int, results: bool) -> Draft:
-        caps = {
-            (index, slot): cap
+    def _sizes(self, indexes: Sequence[int], results: bool) -> Sizes:
+        """Of these messages' results, or else of their own texts, as far as they can be shrunk."""
+        return {
+            (index, slot): tokens
             for index in indexes
             for slot, tokens in self._entries[index].form.sizes.items()
-            if tokens > cap and (slot != TEXT) == results and _can_shrink(self._entries[index], slot)
+            if tokens > self._settings["squeezed_tokens"] and (slot != TEXT) == results
+            if _can_shrink(self._entries[index], slot)
         }
-        return draft._replace(caps={**draft.caps, **caps})
 
     def _boundary(self, recent: int) -> int:
         entries = self._entries
@@ -156,6 +153,10 @@ class Planner:
             if entry.signed or (entry.message.role == "user" and not entry.message.outputs):
                 return entry.signed and bool(self._entries[-1].message.outputs)
         return False
+
+
+def _capped(draft: Draft, sizes: Sizes, cap: int) -> Draft:
+    return draft._replace(caps=draft.caps | {text: cap for text, tokens in sizes.items() if tokens > cap})
 
 
 def _can_shrink(entry: Entry, slot: int) -> bool:

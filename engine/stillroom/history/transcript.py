@@ -94,7 +94,14 @@ class Transcript:
             Call(call.name, call.args, int(output.failed) or None)
             for call, output in zip(calls, message.outputs, strict=True)
         ]
-        entry.asked = message.text if message.role == "user" else self.entries[-1].asked if self.entries else ""
+        if self.entries:
+            last = self.entries[-1]
+            entry.turn, entry.replies, entry.standing = last.turn, last.replies, last.standing
+        entry.replies += message.role == "assistant"
+        if message.role == "user":
+            entry.turn = len(self.entries)
+        elif message.role in ("system", "other"):
+            entry.standing = len(self.entries)
         entry.identity = identity or digest(key, *map(written, calls))
         self._look_up(entry)
         self._register(entry)

@@ -15,12 +15,14 @@ settings:
       search: [web_search, websearch, search, '*_web_search', '*tavily*search*', '*google*search*', '*exa*search*']
       fetch: [web_fetch, webfetch, fetch, http_get, visit, browser, '*__fetch']
     command_args: [command, cmd]
+    query_args: [query, prompt, goal, question]
     path_args: [path, file_path, filePath, file, filename, notebook_path]
   shell:
     shells: [sh, bash, zsh, dash]
     wrappers: [sudo, env, time, timeout, nice, nohup, command, exec, stdbuf, xargs, npx, bunx, uvx, pnpm exec, pnpm dlx,
                npm exec, yarn exec, uv run, poetry run, pipenv run, pdm run, hatch run, bundle exec, python -m,
-               python3 -m, py -m, coverage run -m]
+               python3 -m, python3.9 -m, python3.10 -m, python3.11 -m, python3.12 -m, python3.13 -m, python3.14 -m,
+               py -m, coverage run -m]
     wrapper_options: [-u, -g, -n, -k, -s, -p, -I, -P, --with, --python, --package, --project, --directory, --extra]
     filters: [head, tail, tee, cat, less, more, sort, uniq, nl, sed -n]
     silent: [cd, pushd, popd, export, source, ., set, unset, 'true', 'false', ':', exit, sleep, mkdir, touch, chmod, rm,

@@ -31,7 +31,8 @@ def first(parts, size):
     for part in parts:
         taken.append(part)
         if (size := size - len(part)) <= 0:
-            return taken
+            break
+    return taken
 
 
 def prose(dice, number):
@@ -122,7 +123,7 @@ KINDS = {  # the generator, the tool, the command line, and the exit code
 def history(length):
     """A coding session in OpenAI's format."""
     dice, lines, messages = random.Random(5), source(600_000).splitlines(), []
-    for number in range(length):
+    for number in range(length // 2):
         if number % 10 == 0:
             messages.append({"role": "user", "content": f"Fix step {number} in lib/tool.py. {prose(dice, 1)}"})
         start = dice.randrange(len(lines) - 40)
@@ -130,8 +131,7 @@ def history(length):
         call = {"id": f"call{number}", "type": "function", "function": {"name": "exec", "arguments": command}}
         messages.append({"role": "assistant", "content": prose(dice, 2), "tool_calls": [call]})
         messages.append({"role": "tool", "tool_call_id": call["id"], "content": "\n".join(lines[start : start + 40])})
-        if len(messages) >= length:
-            return messages
+    return messages[:length]
 
 
 def tools(number):

@@ -9,9 +9,12 @@ HEADROOM = """
 import json, sys, time
 from headroom import compress
 def timed(case):
-    call = {"id": "1", "type": "function", "function": {"name": "exec", "arguments": json.dumps({"command": case["command"]})}}
-    messages = [{"role": "user", "content": case["intent"]}, {"role": "assistant", "tool_calls": [call], "content": None},
-                {"role": "tool", "tool_call_id": "1", "content": case["text"]}]
+    function = {"name": "exec", "arguments": json.dumps({"command": case["command"]})}
+    messages = [
+        {"role": "user", "content": case["intent"]},
+        {"role": "assistant", "content": None, "tool_calls": [{"id": "1", "type": "function", "function": function}]},
+        {"role": "tool", "tool_call_id": "1", "content": case["text"]},
+    ]
     start = time.perf_counter()
     compress(messages, model="gpt-4o", protect_recent=0, kompress_model="disabled")
     return 1000 * (time.perf_counter() - start)

@@ -31,6 +31,9 @@ class Call(NamedTuple):
             path.replace("\\", "/") for path in self._values(settings["tools"]["path_args"]) if isinstance(path, str)
         ]
 
+    def purpose(self, settings: Settings) -> str:
+        return "\n".join(filter(None, [self.intent, *map(str, self._values(settings["tools"]["query_args"]))]))
+
     def commands(self, settings: Settings) -> list[Command]:
         if not (line := self.command_line(settings)):
             return []
@@ -53,7 +56,8 @@ class ToolResult(Facts):
     def __init__(self, text: str, call: Call, policy: Policy, tokens: int, seen: Callable[[], bool] = bool) -> None:
         super().__init__(text, policy.settings, policy.deadline(len(text)))
         self.call, self.tokens, self._seen = call, tokens, seen
-        self.tool, self.args, self.exit_code, self.intent = call.tool, call.args or {}, call.exit_code, call.intent
+        self.tool, self.args, self.exit_code = call.tool, call.args or {}, call.exit_code
+        self.intent = call.purpose(self.settings)
         self.family = call.family(self.settings)
         self.command_line = call.command_line(self.settings)
 

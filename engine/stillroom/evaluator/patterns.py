@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
-from math import prod
 from typing import Any
 
 import regex
@@ -17,7 +16,18 @@ Deadline = Callable[[], float]
 """Returns the seconds that are left, or raises TimeoutError."""
 Match = regex.Match[str]
 MAX_REPEAT = 100_000
-_COUNTED = re.compile(r"(\)?)\{(\d{1,30})[,}]")
+_STRUCTURE = re.compile(r"\\.|\[(?:\\.|[^]\\])*+\]|(\()|(\))?\{(\d{1,30})[,}]|(\))")
+
+
+def _unrolled(source: str) -> int:
+    """The largest product of the least counts of nested repeats."""
+    widest = [1]
+    for opens, repeats_group, count, closes in _STRUCTURE.findall(source):
+        inner = widest.pop() if (repeats_group or closes) and len(widest) > 1 else 1
+        widest[-1] = max(widest[-1], inner * int(count or 1))
+        if opens:
+            widest.append(1)
+    return max(widest)
 
 
 class Pattern:
@@ -27,9 +37,7 @@ class Pattern:
     @cached_property
     def compiled(self) -> regex.Pattern[str]:
         """Raises regex.error. Compiling unrolls counted repeats, and no timeout covers that, so they are limited."""
-        counts = [(closing, max(int(count), 1)) for closing, count in _COUNTED.findall(self.source)]
-        widest = max((count for closing, count in counts if not closing), default=1)
-        if widest * prod(count for closing, count in counts if closing) > MAX_REPEAT:
+        if _unrolled(self.source) > MAX_REPEAT:
             raise regex.error(f"it repeats something more than {MAX_REPEAT:,} times")
         return regex.compile(self.source, regex.MULTILINE)
 

@@ -46,6 +46,7 @@ SETTINGS = {
         "What is known about the host's tools.",
         families=mapping("Tool names by family, as globs. The first family that fits wins.", array("Names.", _WORDS)),
         command_args=array("Arguments that hold a shell command.", _WORDS),
+        query_args=array("Arguments that say what the agent is looking for; they join the intent.", _WORDS),
         path_args=array("Arguments that hold a file's path.", _WORDS),
     ),
     "shell": record(

@@ -5,7 +5,7 @@ classifiers:
   - id: source
     description: A read of source code or of a configuration file.
     category: file
-    multiplier: 4
+    multiplier: 4.5
     when:
       all:
         - &read
@@ -98,7 +98,8 @@ rules:
     when: {kind: source}
     split:
       source:
-        block_lines: 12
+        block_lines: 20
+        least_lines: 8
         max_chars: 2000
         names: {share: 0.45, max_tokens: 500}
         definitions:

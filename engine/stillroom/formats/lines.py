@@ -72,8 +72,11 @@ class Lines:
             yield from self.gap(position, run[0])
             if notes:
                 yield from notes(position, run[0])
-            for _, line in groupby(run, self.numbers.__getitem__):
-                yield "".join(self.parts[part] for part in line)
+            if len(self.parts) == self.count:
+                yield from self.parts[run[0] : run[-1] + 1]
+            else:
+                for _, line in groupby(run, self.numbers.__getitem__):
+                    yield "".join(self.parts[part] for part in line)
             position = run[-1] + 1
             yield from self._repeats(run)
         yield from self.gap(position, len(self.parts))

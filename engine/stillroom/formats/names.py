@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 from stillroom import spec
 from stillroom.evaluator.patterns import pattern
@@ -23,10 +23,8 @@ Notes = Callable[[int, int], Iterator[str]]
 """The rows to print for the omitted units from one up to another."""
 
 
-class _Name(NamedTuple):
-    unit: int
-    text: str
-    defined: bool
+_Name = tuple[float, str, list[int], bool]
+"""Its worth, its text, the units that hold it with the best first, and whether the first defines it."""
 
 
 class NameIndex:
@@ -49,54 +47,53 @@ class NameIndex:
         usable.sort(key=scores.__getitem__, reverse=True)
         del usable[bisect_left(list(accumulate(len(units.texts[unit]) for unit in usable)), tuning["scan_chars"]) + 1 :]
         ends = list(accumulate(len(units.texts[unit]) + 1 for unit in usable))
-        totals: dict[str, float] = defaultdict(float)
-        homes: dict[str, int] = {}
+        homes: dict[str, list[int]] = defaultdict(list)
         for found in wanted.finditer("\n".join(map(units.texts.__getitem__, usable)), deadline):
-            name, unit = found[0], usable[bisect_right(ends, found.start())]
-            totals[name] += scores[unit]
-            homes.setdefault(name, unit)
-        worth = {_Name(homes[name], self._short(name), False): total for name, total in totals.items()}
+            homes[found[0]].append(usable[bisect_right(ends, found.start())])
+        power, score = tuning["length_power"], scores.__getitem__
+        ranked: list[_Name] = []
+        for name, holders in homes.items():
+            text = self._short(name) if "/" in name else name
+            ranked.append((sum(map(score, holders)) / len(text) ** power, text, holders, False))
         for unit in self._defined.keys() & usable:
-            worth[_Name(unit, self._defined[unit], True)] = scores[unit] * tuning["definition_weight"]
-        power = tuning["length_power"]
-        return sorted(worth, key=lambda name: -worth[name] / len(name.text) ** power)
+            text = self._defined[unit]
+            ranked.append((scores[unit] * tuning["definition_weight"] / len(text) ** power, text, [unit], True))
+        return sorted(ranked, reverse=True)
 
     def _short(self, name: str) -> str:
         """A long path goes by its last part."""
-        if len(name) <= self._tuning["path_chars"] or "/" not in name or "://" in name:
+        if len(name) <= self._tuning["path_chars"] or "://" in name:
             return name
         return self._content.say("path_end", name=name.rpartition("/")[2])
 
     @cached_property
     def _room(self) -> float:
         """In characters, at the rate that the best names are counted at."""
-        sample = " ".join(name.text for name in self._ranked[: max(1, int(self._tokens) // 4)])
+        sample = " ".join(text for _, text, _, _ in self._ranked[: max(1, int(self._tokens) // 4)])
         return float(self._tokens * len(sample) / max(1, self._content.count(sample)))
 
     def notes(self, kept: Sequence[int], closing: bool = False) -> Notes:
         """The best names that the kept units do not show. `closing` is for one list at the end of a view."""
-        shown = "\n".join(map(self._units.texts.__getitem__, kept))
-        chosen: list[_Name] = []
-        room, taken, opened = self._room, set(kept), set[tuple[int, bool]]()
+        chosen: list[tuple[int, str, bool]] = []
+        room, taken, opened, listed = self._room, set(kept), set[tuple[int, bool]](), ""
         mentioned = "names_closing" if closing else "names_mentioned"
         opening = len(self._content.say(mentioned, names=""))
-        for name in self._ranked:
-            if name.unit in taken or (not name.defined and name.text in shown):
+        for _, text, holders, defined in self._ranked:
+            if not taken.isdisjoint(holders) or (not defined and text in listed):
                 continue
-            row = 0 if closing else bisect_right(kept, name.unit), name.defined
-            room -= len(name.text) + 1 + opening * (row not in opened)
+            row = 0 if closing else bisect_right(kept, holders[0]), defined
+            room -= len(text) + 1 + opening * (row not in opened)
             if room < 0:
                 break
             opened.add(row)
-            chosen.append(name)
-            shown += " " + name.text
-        chosen.sort(key=lambda name: name.unit)
-        homes = [name.unit for name in chosen]
+            chosen.append((holders[0], text, defined))
+            listed += " " + text
+        chosen.sort()
 
         def rows(start: int, stop: int) -> Iterator[str]:
-            inside = chosen[bisect_left(homes, start) : bisect_left(homes, stop)]
-            for phrase, defined in (("names_defined", True), (mentioned, False)):
-                if names := [name.text for name in inside if name.defined == defined]:
+            inside = chosen[bisect_left(chosen, (start,)) : bisect_left(chosen, (stop,))]
+            for phrase, wanted in (("names_defined", True), (mentioned, False)) if inside else ():
+                if names := [text for _, text, defined in inside if defined == wanted]:
                     yield self._content.say(phrase, names=" ".join(names))
 
         return rows

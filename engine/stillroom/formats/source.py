@@ -28,6 +28,7 @@ _BRACKETS = ("{", "}", ")", "]")  # a line that starts with one belongs to the d
         required=["definitions", "block_lines"],
         definitions=spec.some(spec.pattern("The start of a line that opens a definition, with a group `name`.")),
         block_lines=spec.integer("A longer paragraph or signature is split.", 1, 1000),
+        least_lines=spec.integer("A shorter paragraph is joined to the next, unless that is indented less.", 1, 1000),
         max_chars=MAX_CHARS,
         names=NAMES,
     ),
@@ -37,7 +38,7 @@ def source(content: Content, options: Mapping[str, Any]) -> Document:
     lines = lines_of(content, options)
     texts, limit = lines.units.texts, options["block_lines"]
     defined = _definitions(lines, content, options)
-    spans = [span for run in _paragraphs(texts, defined, limit) for span in even_spans(*run, limit)]
+    spans = [span for run in _paragraphs(texts, defined, options) for span in even_spans(*run, limit)]
     parents = _parents(texts, spans, defined)
     names = {unit: defined[span.start] for unit, span in enumerate(spans) if span.start in defined}
     asked = set(_WORD.findall(content.facts.intent))
@@ -73,10 +74,19 @@ def _definitions(lines: Lines, content: Content, options: Mapping[str, Any]) -> 
     return defined
 
 
-def _paragraphs(texts: Sequence[str], defined: Mapping[int, str], limit: int) -> Iterable[tuple[int, int]]:
+def _paragraphs(
+    texts: Sequence[str], defined: Mapping[int, str], options: Mapping[str, Any]
+) -> Iterable[tuple[int, int]]:
     """A unit starts at a signature, after it, and after blank lines."""
     filled = [bool(text.strip()) for text in texts]
-    starts = {0, *defined, *(index for index in range(1, len(texts)) if filled[index] > filled[index - 1])}
+    starts, last, limit = {0, *defined}, 0, options["block_lines"]
+    for index in sorted({*defined, *(index for index in range(1, len(texts)) if filled[index] > filled[index - 1])}):
+        if (
+            index in defined
+            or index - last >= options.get("least_lines", 1)
+            or _indent(texts[index]) < _indent(texts[last]) + (last in defined)
+        ):
+            starts.add(last := index)
     for index in defined:
         depth = 0
         for end in range(index, min(index + limit, len(texts) - 1)):

@@ -4,8 +4,8 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from typing import Any
 
 from stillroom.distill.call import Call, ToolResult
@@ -49,7 +49,6 @@ class Results:
         self.policy, self.store = policy, store
         self.redact = Redactor(policy)
         self.max_chars = int(policy.settings["distill"]["max_input_mb"] * 2**20)
-        self._lowest_threshold = lowest_threshold(policy)
 
     def distill(self, text: str, call: Call, budget: int | None, session: str, trace: Trace | None = None) -> Distilled:
         if len(text) > self.max_chars:
@@ -60,12 +59,24 @@ class Results:
         except Exception as error:
             return self._withheld(call, budget, session, error)
         whole = Distilled(shown := valid_unicode(original), source=shown, tokenizer=policy.tokenizer)
-        floor = budget or (self._lowest_threshold if policy is self.policy else lowest_threshold(policy))
-        if not policy.settings["distill"]["enabled"]:
+        tiny = not trace and Tokenizer.surely_fits(shown, budget or lowest_threshold(policy))
+        if tiny or not policy.settings["distill"]["enabled"]:
             return whole
-        if not trace and (Tokenizer.surely_fits(shown, floor) or whole.tokens_in <= floor):
-            return whole
-        return self._distilled(whole, original, call, policy, budget, session, trace)
+        ref = cache(partial(ref_of, original))
+        result = ToolResult(shown, call, policy, seen=lambda: self._has_seen(ref(), session))
+        summarize = self._summarizer(session) if policy.settings["distill"]["model"] else None
+        work = Distillation(result, policy, budget, self.redact, summarize, trace)
+        try:
+            if (not trace and work.is_small()) or not work.is_needed():
+                return whole
+            view = work.view(ref())
+            whole.rule, whole.tokens_in = work.rule_id, result.tokens
+            if view:
+                return self._stored(whole, view, original, ref(), call, session)
+            self._count_reread(result, ref(), session)
+        except Exception as error:
+            whole.rule, whole.error = work.rule_id, self._reported(error, work.rule_id, session)
+        return whole
 
     def clipped(self, blocks: Iterable[str]) -> str:
         """The blocks joined, or their head and tail if that is past the input limit. For hosts, which cannot refuse."""
@@ -96,61 +107,31 @@ class Results:
                 session, "distill", {**(self.store.sessions.get(session, "distill") or {}), **changes}
             )
 
-    def _distilled(
-        self,
-        whole: Distilled,
-        original: str,
-        call: Call,
-        policy: Policy,
-        budget: int | None,
-        session: str,
-        trace: Trace | None,
-    ) -> Distilled:
-        ref = ref_of(original)
-        seen = partial(self.store.originals.is_held, ref, session) if session else bool
-        summarize = self._summarizer(session) if policy.settings["distill"]["model"] else None
-        work = Distillation(
-            ToolResult(whole.text, call, policy, whole.tokens_in, seen), policy, budget, self.redact, summarize, trace
-        )
-        try:
-            if not work.is_needed():
-                return whole
-            view = work.view(ref)
-            whole.rule = work.rule.id if work.rule else None
-            if view is None:
-                self._count_reread(whole, work.result, ref, session)
-                return whole
-            return self._stored(whole, view, original, ref, self._described(call), session)
-        except Exception as error:
-            whole.rule = work.rule.id if work.rule else None
-            culprit = (
-                ""
-                if isinstance(error, StillroomError)
-                else f"rule '{whole.rule}' failed: "
-                if whole.rule
-                else "a condition failed: "
-            )
-            whole.error = f"{culprit}{_reason(error)}; the content passed whole"
-            log.warning(whole.error)
-            if not isinstance(error, StoreError):
-                self.store.statistics.add(session, whole.rule or "", Counts(failures=1))
-            return whole
+    def _has_seen(self, ref: str, session: str) -> bool:
+        return bool(session) and self.store.originals.is_held(ref, session)
 
-    def _stored(self, whole: Distilled, view: View, original: str, ref: str, call: str, session: str) -> Distilled:
-        rule = whole.rule or ""
-        with self.store.database.writing():
-            self.store.originals.put(ref, original, session, rule, call)
-            self.store.statistics.add(session, rule, Counts(1, self._as_sent(whole.tokens_in), view.tokens))
-        distilled = Distilled(view.text, ref, whole.rule, source=whole.source, tokenizer=whole.tokenizer)
+    def _stored(self, whole: Distilled, view: View, original: str, ref: str, call: Call, session: str) -> Distilled:
+        rule, described = whole.rule or "", self._described(call)
+        self.store.originals.put(ref, original, session, rule, described)
+        self.store.statistics.add(session, rule, Counts(1, self._as_sent(whole.tokens_in), view.tokens))
+        distilled = replace(whole, text=view.text, ref=ref)
         distilled.tokens_in, distilled.tokens_out = whole.tokens_in, view.tokens
         return distilled
 
-    def _count_reread(self, whole: Distilled, result: ToolResult, ref: str, session: str) -> None:
+    def _count_reread(self, result: ToolResult, ref: str, session: str) -> None:
         """Fetching a text again costs what recalling it would, and counts against the rule that cut it."""
         if result.repeated and (earlier := self.store.originals.get(ref, session)):
-            self.store.statistics.add(
-                session, earlier.rule, Counts(recalls=1, tokens_recalled=self._as_sent(whole.tokens_in))
-            )
+            counts = Counts(recalls=1, tokens_recalled=self._as_sent(result.tokens))
+            self.store.statistics.add(session, earlier.rule, counts)
+
+    def _reported(self, error: Exception, rule: str | None, session: str) -> str:
+        problem = f"{_reason(error)}; the content passed whole"
+        if not isinstance(error, StillroomError):
+            problem = f"rule '{rule}' failed: {problem}" if rule else f"a condition failed: {problem}"
+        if not isinstance(error, StoreError):
+            self.store.statistics.add(session, rule or "", Counts(failures=1))
+        log.warning(problem)
+        return problem
 
     def _as_sent(self, tokens: int) -> int:
         return min(tokens, int(self.policy.settings["stats"]["baseline_tokens"]))

@@ -33,11 +33,13 @@ class Tokenizer:
 
     def __init__(self, name: str) -> None:
         self.encoding = encoding_of(name)
+        self.is_loaded = False
 
     def count(self, text: str) -> int:
         return self.count_each([text])[0]
 
     def count_each(self, texts: Sequence[str]) -> list[int]:
+        self.is_loaded = True
         if self.encoding not in EMBEDDED:
             return [len(self._downloaded.encode_ordinary(text)) for text in texts]
         try:

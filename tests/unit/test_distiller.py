@@ -89,8 +89,8 @@ def test_a_small_result_is_valid_unicode_too(engine):
 
 
 def test_a_small_result_does_not_load_the_tokenizer():
-    script = "import toktok, stillroom; del toktok.batch_count; print(stillroom.Engine.load().distill('hi').text)"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "hi\n"
+    script = "import toktok, stillroom; del toktok.batch_count; print(stillroom.Engine.load().distill('hi ' * 350).ref)"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "None\n"
 
 
 @pytest.mark.parametrize("budget", [1, 5, 12, 25, 40, 60])

@@ -53,13 +53,21 @@ def _globs(*names: str) -> Callable[[str], object]:
 class ToolResult(Facts):
     """Each fact is worked out when a condition first asks for it."""
 
-    def __init__(self, text: str, call: Call, policy: Policy, tokens: int, seen: Callable[[], bool] = bool) -> None:
+    def __init__(
+        self, text: str, call: Call, policy: Policy, tokens: int | None = None, seen: Callable[[], bool] = bool
+    ) -> None:
         super().__init__(text, policy.settings, policy.deadline(len(text)))
-        self.call, self.tokens, self._seen = call, tokens, seen
+        self.call, self._tokenizer, self._seen = call, policy.tokenizer, seen
+        if tokens is not None:
+            self.tokens = tokens
         self.tool, self.args, self.exit_code = call.tool, call.args or {}, call.exit_code
         self.intent = call.purpose(self.settings)
         self.family = call.family(self.settings)
         self.command_line = call.command_line(self.settings)
+
+    @cached_property
+    def tokens(self) -> int:
+        return self._tokenizer.count(self.text)
 
     @cached_property
     def commands(self) -> Sequence[Command]:

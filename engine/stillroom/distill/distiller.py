@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 from typing import NamedTuple
 
@@ -33,9 +33,16 @@ def _factors(policy: Policy, classifier: Entry | None) -> dict[str, float]:
     return {threshold: settings[threshold], level: settings["multipliers"][level], "kind": kind.get("multiplier", 1)}
 
 
+@lru_cache(maxsize=8)
+def _thresholds(policy: Policy) -> list[tuple[int, Entry | None]]:
+    """Of content that no classifier matches, then of each kind."""
+    return [(round(prod(_factors(policy, each).values())), each) for each in [None, *policy.entries("classifiers")]]
+
+
+@lru_cache(maxsize=8)
 def lowest_threshold(policy: Policy) -> int:
-    """Content within this passes whatever its kind, so it need not be classified."""
-    return min(round(prod(_factors(policy, each).values())) for each in [None, *policy.entries("classifiers")])
+    """Content within this passes whatever its kind."""
+    return min(threshold for threshold, _ in _thresholds(policy))
 
 
 @dataclass
@@ -53,6 +60,25 @@ class Distillation:
     rule: Entry | None = None
     """The rule that is being tried, so that a failure can be put down to it."""
 
+    @property
+    def rule_id(self) -> str | None:
+        return self.rule.id if self.rule else None
+
+    def is_small(self) -> bool:
+        """A shortcut past classifying: only a kind whose threshold is below this size could make it matter.
+
+        A token is at least one byte, so the same test on bytes can spare a short run from loading the vocabulary.
+        """
+        unloaded = not self.policy.tokenizer.is_loaded
+        return (unloaded and self._within(len(self.result.text.encode()))) or self._within(self.result.tokens)
+
+    def _within(self, size: int) -> bool:
+        if self.hard_budget:
+            return size <= self.hard_budget
+        return not any(
+            kind is None or kind.when(self.result) for limit, kind in _thresholds(self.policy) if limit < size
+        )
+
     def is_needed(self) -> bool:
         result, policy = self.result, self.policy
         classifier = next(policy.matching("classifiers", result, self.trace), None)
@@ -62,7 +88,7 @@ class Distillation:
         self.budget = round(prod(factors.values()))
         if self.trace:
             self.trace.factors = factors
-        if (result.tokens or 0) <= self.budget or result.family in policy.settings["distill"]["exempt_families"]:
+        if result.tokens <= self.budget or result.family in policy.settings["distill"]["exempt_families"]:
             return False
         preserve = patterns(policy.settings["distill"]["preserve"])
         return not any(each.search(text, result.deadline) for each in preserve for text in (result.text, result.plain))

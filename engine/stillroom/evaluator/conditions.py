@@ -62,7 +62,8 @@ def _commands(sources: Strings, quantifier: Callable[[Iterable[bool]], bool]) ->
         program = words[0].rpartition("/")[2]
         by_program.setdefault(program, []).append([program, *words[1:]])
     return lambda facts: (
-        facts.commands
+        any(program in facts.command_line for program in by_program)  # spares parsing the line
+        and facts.commands
         and quantifier(any(runs(ran, words) for words in by_program.get(ran[0], ())) for ran in facts.commands)
     )
 

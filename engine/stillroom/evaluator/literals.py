@@ -18,8 +18,9 @@ _EMPTY: Words = frozenset([b""])
 
 
 def fold(text: str) -> bytes:
-    """One byte for each character: lower case, every digit 0, anything beyond ASCII a question mark."""
-    return text.encode("ascii", "replace").translate(_FOLD)
+    """One byte for each character: the lowest of its code, then in lower case and with every digit 0."""
+    low = text.encode("ascii") if text.isascii() else text.encode("utf-32-le", "surrogatepass")[::4]
+    return low.translate(_FOLD)
 
 
 def keywords(source: str) -> Words | None:
@@ -76,9 +77,9 @@ def _inside(op: str, argument: Any) -> Words | None:
 def _spellings(op: str, argument: Any) -> Words | None:
     """Every folded text that one node can match, if they are few."""
     if op == "LITERAL":
-        return frozenset([fold(chr(argument))])
+        return _cases(chr(argument))
     if op == "RANGE" and argument[1] - argument[0] < len(ascii_lowercase):
-        return frozenset(fold(chr(code)) for code in range(argument[0], argument[1] + 1))
+        return _union(_cases(chr(code)) for code in range(argument[0], argument[1] + 1))
     if op == "IN":
         return _union(_spellings(part.name, value) for part, value in argument)
     if op == "AT":
@@ -92,6 +93,11 @@ def _spellings(op: str, argument: Any) -> Words | None:
     if op.endswith("_REPEAT") and argument[1] - argument[0] <= 1 and argument[1] <= _MOST_SPELLINGS:
         return _union(_spelled_whole(list(argument[2]) * times) for times in {argument[0], argument[1]})
     return None
+
+
+def _cases(char: str) -> Words | None:
+    folded = frozenset(fold(each) for each in (char, char.lower(), char.upper()) if len(each) == 1)
+    return None if b"\n" in folded else folded  # it would be taken for an anchor
 
 
 def _spelled_whole(sequence: Iterable[Any]) -> Words | None:

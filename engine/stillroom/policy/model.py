@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from copy import copy
 from functools import cached_property
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any
 
 from stillroom.evaluator.conditions import Condition
@@ -64,13 +64,17 @@ class Policy:
         return Place(*self.document["origins"][key])
 
     def deadline(self, chars: int = 0) -> Deadline:
-        """The time allowed for work on a text of this size, from now."""
+        """The processor time allowed for work on a text of this size, so that a busy machine changes no result."""
         allowed = self.settings["evaluator"]["timeout_ms"] / 1000 * max(1, chars / 1e6)
-        end = monotonic() + allowed
+        end, spent = monotonic() + allowed / 2, thread_time()
 
         def left() -> float:
-            if (seconds := end - monotonic()) <= 0:
+            nonlocal end
+            if monotonic() < end:  # a far cheaper clock, which never runs slower
+                return float(allowed)
+            if (seconds := allowed - (thread_time() - spent)) <= 0:
                 raise TimeoutError(f"took longer than {allowed:g} s")
+            end = monotonic() + seconds / 2
             return float(seconds)
 
         return left

@@ -14,7 +14,7 @@ SETTINGS = {
     ),
     "evaluator": record(
         "What all steps and conditions share.",
-        timeout_ms=integer("The time allowed for one text, per million characters if it has more.", 1, 600_000),
+        timeout_ms=integer("The processor time for one text, per million characters if it has more.", 1, 600_000),
         base_score=number("The score that a unit starts with.", 0, 1000),
         decay=number("What is left of a step's effect at each unit of distance, unless the step says.", 0, 1),
         sample_chars=integer("How much of each end of a text `lines` and `starts` look at.", 100, 1_000_000),

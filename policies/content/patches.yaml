@@ -98,5 +98,5 @@ rules:
         repeat: 8
         budget: 300
         keeps: ["app.py +1 -1\n@@ -8,3 +8,3 @@ def main():\n second line before\n", '+    start(2)', uv.lock +1 -1]
-        drops: [third line before, "\"1.1\"\napp.py"]
+        drops: third line before
       - {name: no hunks, command: git diff --stat, input: " app.py | 2 +-\n", repeat: 200, matches: false}

@@ -7,7 +7,7 @@ settings:
     lifetime_seconds: 300
   history:
     payback_calls: 6
-    payback_share: 0.15
+    payback_share: 0.08
     min_saving: 0.15
     fill: 0.7
     overflow_share: 0.6
@@ -26,7 +26,7 @@ settings:
       budget_share: 0.3
       max_age: 120
       idle_age: 40
-      half_life: 18
+      half_life: 15
       read_weight: 0.4
       min_worth: 0.15
       readers: [read, editor]

@@ -62,6 +62,8 @@ class Host(RuleBasedStateMachine):
         prices, old = Prices.of(self.policy.settings), self.pieces(self.sent)
         plain = old + self.pieces(self.history[len(self.asked) :])
         tokens, new = sum(size for _, size in plain), self.pieces(history.messages)
+        if history.messages[-3:-2] and view(history.messages[-3]).text == self.policy.say("history_lookup"):
+            del new[-3:-1]  # passages are no part of the compaction
         cached = old if self.now - self.sent_at <= prices.lifetime_seconds else []
         ahead = self.policy.settings["history"]["payback_calls"] * prices.read_price
         pays = prices.cost(new, cached) - prices.cost(plain, cached) <= ahead * (tokens - sum(size for _, size in new))

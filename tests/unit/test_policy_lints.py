@@ -63,6 +63,8 @@ def test_a_shadowed_rule(first, shadows):
         ("command: python -m pytest", "impossible", "write 'pytest'"),
         ("command: make | tee", "impossible", "write 'make'"),
         ('match: "\\berror"', "quoting", "use single quotes"),
+        ("match: '^a\xa0b'", "quoting", "invisible character \\xa0"),
+        ("match: ‘^a’", "quoting", "curly quotes"),
         ("match: [ERROR]", "quoting", "as a list"),
         ("match: issue #[0-9]+", "quoting", "for a comment"),
         ("match: |\n        error", "quoting", "adds a line break"),

@@ -27,7 +27,7 @@ _WORDS = {
 }
 _FIXES = {
     "unknown escape": "put the regex in single quotes, where a backslash is just a backslash",
-    "cannot start any token": "indent with spaces, not tabs, and quote a value that starts with a symbol",
+    "cannot start any token": "indent with spaces, not tabs, remove any ``` line, and quote a leading symbol",
     "tab character": "indent with spaces, not tabs",
     "scanning an alias": "quote a value that starts with '*'",
     "expected ',' or": "close the bracket, and put a value that holds any of ,[]{} in single quotes",

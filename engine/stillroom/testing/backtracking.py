@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from heapq import nlargest
 from random import Random
 from time import process_time
 from typing import NamedTuple
@@ -12,12 +13,13 @@ import regex
 from stillroom.evaluator.patterns import pattern
 from stillroom.testing.samples import Node, parse, sample
 
-# On 2,000 characters, quadratic work takes under a tenth of a second and cubic work seconds.
-CHARS, SECONDS = 2000, 0.5
-# A shorter probe comes first, since nearly every attack is harmless.
-_PROBE_CHARS, _PROBE_SECONDS = 160, 0.001
+SECONDS = 0.5
+# Nearly every attack is harmless, so all get a short probe, and only the dearest few a longer run.
+_PROBE_CHARS, _HARMLESS_SECONDS, _FOLLOWED_UP = 160, 0.0005, 3
+# Four times the text takes 16 times as long if the work is quadratic, and 64 times if it is cubic, on any machine.
+_WORSE_THAN_QUADRATIC = 30
 _PUMPS = 5
-_SHRUNK_TIMES = (40, 160, 640)
+_LEAST_TIMES = 40
 
 
 class Attack(NamedTuple):
@@ -26,7 +28,7 @@ class Attack(NamedTuple):
     prefix: str
     pump: str
     suffix: str
-    times: int = 0
+    times: int = _LEAST_TIMES
 
     @property
     def text(self) -> str:
@@ -36,28 +38,39 @@ class Attack(NamedTuple):
         return f"{self.prefix!r} + {self.pump!r} * {self.times} + {self.suffix!r}".removeprefix("'' + ")
 
 
-def attack_on(source: str, chars: int = CHARS, seconds: float = SECONDS) -> Attack | None:
-    """A text of about `chars` characters at most, on which the regex needs more than `seconds` of processor time."""
+def attack_on(source: str, seconds: float = SECONDS) -> Attack | None:
+    """A short text on which the regex's work grows faster than the square of its size, to more than `seconds`."""
     compiled = pattern(source).compiled
+
+    def cost(attack: Attack) -> float:
+        return _cost(compiled, attack.text, seconds)
+
+    probes: dict[Attack, float] = {}
     for attack in dict.fromkeys(_attacks(source)):
-        probe = attack._replace(times=max(_SHRUNK_TIMES[0], _PROBE_CHARS // len(attack.pump)))
-        full = attack._replace(times=max(probe.times, chars // len(attack.pump)))
-        if _outlasts(compiled, probe.text, _PROBE_SECONDS) and _outlasts(compiled, full.text, seconds):
-            shorter = (attack._replace(times=times) for times in _SHRUNK_TIMES if times < full.times)
-            return next((each for each in shorter if _outlasts(compiled, each.text, seconds)), full)
+        probe = attack._replace(times=max(_LEAST_TIMES, _PROBE_CHARS // len(attack.pump)))
+        probes[probe] = cost(probe)
+        if probes[probe] > seconds:
+            return attack if attack != probe and cost(attack) > seconds else probe
+    for probe in nlargest(_FOLLOWED_UP, probes, probes.__getitem__):
+        if probes[probe] > _HARMLESS_SECONDS:
+            longer, longest = (probe._replace(times=probe.times * factor) for factor in (4, 16))
+            if (spent := cost(longer)) > seconds:
+                return longer
+            if spent > probes[probe] * _WORSE_THAN_QUADRATIC and cost(longest) > seconds:
+                return longest
     return None
 
 
-def _outlasts(compiled: regex.Pattern[str], text: str, seconds: float) -> bool:
-    """Processor time decides, so that a busy machine gives the same answer whichever clock the timeout reads."""
-    timeout = seconds * 1.1
+def _cost(compiled: regex.Pattern[str], text: str, limit: float) -> float:
+    """Processor time, so that a busy machine gives the same answer whichever clock the timeout reads."""
+    timeout = limit * 1.1
     while True:
         started, finished = process_time(), False
         with suppress(TimeoutError):
             compiled.search(text, concurrent=False, timeout=timeout)
             finished = True
-        if (outlasted := process_time() - started > seconds) or finished:
-            return outlasted
+        if (spent := process_time() - started) > limit or finished:
+            return spent
         timeout *= 2
 
 

@@ -15,11 +15,14 @@ _parser = import_module("re._parser")
 ALPHABET = ascii_letters + digits + " " + punctuation + "\téЖλ中٣\n"
 _CATEGORIES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w", "NOT_DIGIT": r"\D", "NOT_SPACE": r"\S", "NOT_WORD": r"\W"}
 _TOKEN = re.compile(
-    r"(?P<set>\[\^?\]?(?:\[:\^?\w+:\]|\\.|[^]\\])*\]|\\[pP](?:\{[^}]*\}|\w)|\\h)|\\.|\(\?(?:<(?![=!])|\||[a-zA-Z01]+\))",
-    re.DOTALL,
+    r"""(?P<set> \[\^?\]?(?:\[:\^?\w+:\]|\\.|[^]\\])*\] | \\[pP](?:\{[^}]*\}|\w) | \\h )
+      | (?P<named> \(\?P?<\w+> )
+      | (?P<plain> \(\?\| | \(\?\(DEFINE\) )
+      | (?P<other> \((?:\?(?:&|P[=>])?|\*)\w+\) | \\[KGmM] )  # flags, calls, verbs and anchors
+      | \\.""",
+    re.DOTALL | re.VERBOSE,
 )
-_PLAINER = {r"\K": "", r"\G": "", r"\m": "", r"\M": "", r"\z": r"\Z", r"\R": r"\n", r"\X": "."}
-_PLAINER |= {"(?<": "(?P<", "(?|": "(?:"}
+_PLAINER = {"named": "(", "plain": "(?:", "other": "(?:)", r"\z": r"\Z", r"\R": r"\n", r"\X": "."}
 Node = tuple[Any, Any]
 
 
@@ -29,7 +32,7 @@ def parse(source: str) -> list[Node] | None:
     flags = re.VERBOSE if re.match(r"\(\?[a-zA-Z]*x", source) else 0
     with warnings.catch_warnings(action="ignore"):
         try:
-            return list(_parser.parse(re.sub(r"(?<!\\)\(\?P<\w+>", "(", _TOKEN.sub(_plainer, source)), flags))
+            return list(_parser.parse(_TOKEN.sub(_plainer, source), flags))
         except (re.error, regex.error, RecursionError, OverflowError):
             return None
 
@@ -37,7 +40,7 @@ def parse(source: str) -> list[Node] | None:
 def _plainer(token: re.Match[str]) -> str:
     if token["set"] and re.search(r"\\[pPh]|\[:", token[0]):
         return f"[{re.escape(''.join(regex.findall(token[0], ALPHABET)) or '_')}]"
-    return "" if re.fullmatch(r"\(\?\w+\)", token[0]) else _PLAINER.get(token[0], token[0])
+    return _PLAINER.get(token.lastgroup or token[0], token[0])
 
 
 def sample(nodes: Iterable[Node], random: Random | None, groups: dict[int, str] | None = None) -> str:

@@ -66,7 +66,9 @@ def cases(policy: Policy, entry: str | None = None) -> st.SearchStrategy[Case]:
     entries = [each for kind in KINDS for each in policy.entries(kind) if entry in (None, each.id)]
     if not entries:
         raise InputError(f"the policy has no rule, classifier or redaction called '{entry}'")
-    return _cases(policy, [_Material(policy, each) for each in entries], _secrets(policy))
+    most = int(policy.settings["distill"]["max_input_mb"] * 2**20)
+    built = _cases(policy, [_Material(policy, each) for each in entries], _secrets(policy))
+    return built.map(lambda case: replace(case, input=case.input[:most]))
 
 
 class _Material:
@@ -168,5 +170,6 @@ def _padded(draw: st.DrawFn, policy: Policy, case: Case, lines: list[str], fille
 def _threshold(policy: Policy, call: Mapping[str, Any], text: str) -> int:
     result = ToolResult(valid_unicode(text), Call(call["tool"] or "", call["args"], call["exit_code"]), policy, 0)
     work = Distillation(result, policy, None, str)
-    work.is_needed()
+    with suppress(TimeoutError):  # the checks will report it
+        work.is_needed()
     return work.budget

@@ -28,6 +28,14 @@ def _damage(site: Site) -> Iterator[tuple[str, str]]:
     elif doubled := re.search(r"(?<![\\^])\\\\[dswDSW][+*{]", source):
         message = f"{doubled[0][:3]} matches a backslash and a letter"
         yield message, f"write {doubled[0][1:3]}: only double quotes need backslashes doubled"
+    if style != '"' and (unseen := re.search("[\xa0\u200b\u202f]", source)):
+        escape = ascii(unseen[0])[1:-1]
+        yield (
+            f"the regex holds the invisible character {escape}",
+            f"type a plain space, or write {escape} if it is meant",
+        )
+    if style == "" and re.fullmatch("[‘’“].*[’”]", source):
+        yield "curly quotes are not quotes to YAML, so they are part of the regex", "use straight single quotes"
     if style in ("|", ">") and source.endswith("\n") and not re.match(r"\(\?\w*x", source):
         yield f"a '{style}' block adds a line break to the regex", f"write '{style}-', or use single quotes"
     if style == "":

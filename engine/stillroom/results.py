@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import Any
 
@@ -70,9 +70,9 @@ class Results:
             if (not trace and work.is_small()) or not work.is_needed():
                 return whole
             view = work.view(ref())
-            whole.rule, whole.tokens_in = work.rule_id, result.tokens
+            whole.rule = work.rule_id
             if view:
-                return self._stored(whole, view, original, ref(), call, session)
+                return self._stored(whole, view, original, ref(), result, session)
             self._count_reread(result, ref(), session)
         except Exception as error:
             whole.rule, whole.error = work.rule_id, self._reported(error, work.rule_id, session)
@@ -110,18 +110,19 @@ class Results:
     def _has_seen(self, ref: str, session: str) -> bool:
         return bool(session) and self.store.originals.is_held(ref, session)
 
-    def _stored(self, whole: Distilled, view: View, original: str, ref: str, call: Call, session: str) -> Distilled:
-        rule, described = whole.rule or "", self._described(call)
-        self.store.originals.put(ref, original, session, rule, described)
-        self.store.statistics.add(session, rule, Counts(1, self._as_sent(whole.tokens_in), view.tokens))
-        distilled = replace(whole, text=view.text, ref=ref)
-        distilled.tokens_in, distilled.tokens_out = whole.tokens_in, view.tokens
-        return distilled
+    def _stored(
+        self, whole: Distilled, view: View, original: str, ref: str, result: ToolResult, session: str
+    ) -> Distilled:
+        rule = whole.rule or ""
+        self.store.originals.put(ref, original, session, rule, self._described(result.call))
+        self.store.statistics.add(session, rule, Counts(1, self._as_sent(result), view.tokens))
+        whole.text, whole.ref, whole.tokens_out = view.text, ref, view.tokens
+        return whole
 
     def _count_reread(self, result: ToolResult, ref: str, session: str) -> None:
         """Fetching a text again costs what recalling it would, and counts against the rule that cut it."""
         if result.repeated and (earlier := self.store.originals.get(ref, session)):
-            counts = Counts(recalls=1, tokens_recalled=self._as_sent(result.tokens))
+            counts = Counts(recalls=1, tokens_recalled=self._as_sent(result))
             self.store.statistics.add(session, earlier.rule, counts)
 
     def _reported(self, error: Exception, rule: str | None, session: str) -> str:
@@ -133,8 +134,8 @@ class Results:
         log.warning(problem)
         return problem
 
-    def _as_sent(self, tokens: int) -> int:
-        return min(tokens, int(self.policy.settings["stats"]["baseline_tokens"]))
+    def _as_sent(self, result: ToolResult) -> int:
+        return int(result.tokens_up_to(self.policy.settings["stats"]["baseline_tokens"]))
 
     def _described(self, call: Call) -> str:
         settings = self.policy.settings

@@ -1,10 +1,27 @@
-# What a result is, and how much room it deserves. The first classifier that matches wins.
+# How much room a result deserves when no later file knows its kind. The first classifier that matches wins.
 version: 1
 classifiers:
+  - id: report
+    description: Another agent's answer, which is a summary already.
+    multiplier: 3
+    when: {tool: [task, agent]}
+    tests:
+      - {tool: Task, input: "The parser has two entry points.\n"}
+      - {tool: task_list, input: "1. Write the parser\n", matches: false}
   - id: url-rich
     multiplier: 2.5
     when: {lines: {match: 'https?://', share: 0.5}}
+    tests:
+      - input: "Tides: https://example.org/tides\nWinds: https://example.org/winds\n"
+      - {input: "Tides\nWinds\nCurrents\nSee https://example.org\n", matches: false}
   - id: errors
     multiplier: 1.2
-    when: {failed: true}
+    when:
+      any: [{failed: true}, {lines: {match: '^(?:Traceback \(most recent|panic: |fatal: |error(?:\[\w+\])?: |\w+Error: )'}}]
+    tests:
+      - {input: "Stopped.\n", exit_code: 1}
+      - input: "Traceback (most recent call last):\n"
+      - {input: "Stopped without error.\n", exit_code: 0, matches: false}
   - id: generic
+    tests:
+      - input: "The harbour was quiet.\n"

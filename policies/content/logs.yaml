@@ -52,7 +52,7 @@ groups:
         before: 2
         after: 4
         decay: 0.6
-    - narrow: {best: 1200}
+    - narrow: {best: 800}
     # What went wrong, in plain words.
     - score:
         match:
@@ -126,6 +126,7 @@ rules:
       lines:
         match: '^.{0,60}?(?:[0-9]:[0-9]{1,2}:[0-9]|[0-9]{4}-[0-9]{2}-[0-9]{2}|[0-9]{6} [0-9]{6})'
         share: 0.8
+    split: {lines: {count_each: true}}
     steps:
       - score: {weight: 1}
       - score: {match: '(?i)\b(?:error|fatal|crit(?:ical)?|severe|panic|fail(?:ed|ure)?)\b|Exception\b', weight: 5}

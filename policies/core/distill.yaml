@@ -14,14 +14,16 @@ settings:
     max_line_chars: 600
     noise:
       # Colours, cursor moves, window titles and links.
-      - match: '\x1b(?:\[[0-9;?]*[ -/]*[@-~]|\][^\x07\x1b\r\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])'
-      - match: 'travis_(?:time|fold):[\w:.,=-]*\r?'
-      - match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '  # GitHub Actions' stamp
-      - match: '\r+$'
+      - sign: "\e"
+        match: '\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\r\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])'
+      - {sign: travis_, match: 'travis_(?:time|fold):[\w:.,=-]*+\r?'}
+      # GitHub Actions' time stamp.
+      - {sign: 'Z ', match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '}
+      - {sign: "\r", match: '\r(?<!\r\r)\r*+$'}
       # A progress bar redraws its line; only the last drawing was left on the screen.
-      - match: '(?<=^|\r)[^\r\n%]{0,200}+%[^\r\n]{0,200}+\r'
-      - {match: '\r', replace: ' '}
-      - match: '[\x00\x07\x08]+'
+      - {sign: "\r", match: '(?<=^|\r)[^\r\n%]{0,200}+%[^\r\n]{0,200}+\r'}
+      - {sign: "\r", match: '\r', replace: ' '}
+      - {sign: ["\0", "\a", "\b"], match: '[\x00\x07\x08]+'}
     untrusted_markers: '<<<(?:END_)?EXTERNAL_UNTRUSTED_CONTENT(?: id=\\*"(?P<id>\w{1,64})\\*")?>>>'
     model: null
     provider: null

@@ -12,9 +12,9 @@ settings:
     cost_power: 0.5
     cost_padding: 4
     chars_per_token: 4
-    lookahead: 2.5
+    lookahead: 2
     bridge_chars_per_token: 2.5
-    full_enough: 0.97
+    full_enough: 0.94
     attempts: 3
   relevance:
     saturation: 1.2
@@ -22,7 +22,7 @@ settings:
     identifier_weight: 2
     inside_length: 5
     prefix_length: 3
-    query_chars: 2000
+    query_chars: 1000
     language: english
     stopwords: >-
       a about after again all also am an and any are as at be because been before being both but by can could did do

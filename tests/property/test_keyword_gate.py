@@ -8,7 +8,26 @@ from hypothesis import strategies as st
 from stillroom.evaluator.literals import keywords
 from stillroom.evaluator.patterns import framed
 
-ATOMS = ["a", "B", "ab", "0", "7", " ", "é", "ж", "上", ".", r"\d", r"\w", r"\s", "[ab]", "[a-c]", "[^a]", "[0-9]", r"\."]
+ATOMS = [
+    "a",
+    "B",
+    "ab",
+    "0",
+    "7",
+    " ",
+    "é",
+    "ж",
+    "上",
+    ".",
+    r"\d",
+    r"\w",
+    r"\s",
+    "[ab]",
+    "[a-c]",
+    "[^a]",
+    "[0-9]",
+    r"\.",
+]
 ASSERTIONS = ["^", "$", r"\b", "(?=a)", "(?<!b)", r"\A", r"\Z"]
 
 
@@ -22,7 +41,9 @@ def compound(parts):
 
 
 @settings(max_examples=600)
-@given(st.recursive(st.sampled_from(ATOMS + ASSERTIONS), compound, max_leaves=6), st.text("abAB07 .éÉcжЖ上", max_size=30))
+@given(
+    st.recursive(st.sampled_from(ATOMS + ASSERTIONS), compound, max_leaves=6), st.text("abAB07 .éÉcжЖ上", max_size=30)
+)
 def test_every_matching_line_holds_a_keyword(source, text):
     words, compiled = keywords(source), regex.compile(source, regex.MULTILINE)
     lines = {text[start : start + size] for start in range(len(text) + 1) for size in range(6)}

@@ -10,6 +10,8 @@ from stillroom.evaluator.facts import Command, Facts, Settings
 from stillroom.formats import noise
 from stillroom.policy.model import Policy
 
+_HEAD_CHARS = 2**17
+
 
 class Call(NamedTuple):
     tool: str = ""
@@ -68,6 +70,15 @@ class ToolResult(Facts):
     @cached_property
     def tokens(self) -> int:
         return self._tokenizer.count(self.text)
+
+    def tokens_up_to(self, limit: float) -> float:
+        return limit if self._head_tokens > limit else min(self.tokens, limit)
+
+    @cached_property
+    def _head_tokens(self) -> int:
+        """A lower bound: cutting a text can add a few tokens at the cut, but never a tenth."""
+        long = len(self.text) > 1.5 * _HEAD_CHARS
+        return self._tokenizer.count(self.text[:_HEAD_CHARS]) * 9 // 10 if long else 0
 
     @cached_property
     def commands(self) -> Sequence[Command]:

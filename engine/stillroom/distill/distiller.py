@@ -69,10 +69,11 @@ class Distillation:
 
         A token is at least one byte, so the same test on bytes can spare a short run from loading the vocabulary.
         """
-        unloaded = not self.policy.tokenizer.is_loaded
-        return (unloaded and self._within(len(self.result.text.encode()))) or self._within(self.result.tokens)
+        if not self.policy.tokenizer.is_loaded and self._within(len(self.result.text.encode())):
+            return True
+        return self._within(self.result.tokens_up_to((self.hard_budget or _thresholds(self.policy)[0][0]) + 1))
 
-    def _within(self, size: int) -> bool:
+    def _within(self, size: float) -> bool:
         if self.hard_budget:
             return size <= self.hard_budget
         return not any(
@@ -88,7 +89,8 @@ class Distillation:
         self.budget = round(prod(factors.values()))
         if self.trace:
             self.trace.factors = factors
-        if result.tokens <= self.budget or result.family in policy.settings["distill"]["exempt_families"]:
+        exempt = result.family in policy.settings["distill"]["exempt_families"]
+        if exempt or result.tokens_up_to(self.budget + 1) <= self.budget:
             return False
         preserve = patterns(policy.settings["distill"]["preserve"])
         return not any(each.search(text, result.deadline) for each in preserve for text in (result.text, result.plain))
@@ -124,11 +126,15 @@ class Distillation:
         policy = self.policy
         fenced = str if document.marks_untrusted else self._fenced
 
-        def render(kept: list[int]) -> str:
-            self.result.deadline()
-            return fenced(self.scrub(document.render(kept)))
+        def packed(scrub: Scrub) -> Packed | None:
+            def render(kept: list[int]) -> str:
+                self.result.deadline()
+                return fenced(scrub(document.render(kept)))
 
-        return pack(document.units, render, budget, policy.tokenizer, policy.settings["packer"], document.gap)
+            return pack(document.units, render, budget, policy.tokenizer, policy.settings["packer"], document.gap)
+
+        best = packed(str)
+        return packed(self.scrub) if best and self.scrub(best.text) != best.text else best
 
     def _summary(self, document: Document, ref: str) -> View | None:
         policy, prompt = self.policy, document.units.summary_prompt

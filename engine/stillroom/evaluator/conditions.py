@@ -168,7 +168,7 @@ def intent(sources: Strings) -> Test:
 
 @MATCHERS.declare(spec.bounds("The text's size in tokens."), "tokens: {min: 20000}")
 def tokens(limits: Mapping[str, float]) -> Test:
-    return lambda facts: within(facts.tokens, limits)
+    return lambda facts: within(facts.tokens_up_to(max(limits.values(), default=0) + 1), limits)
 
 
 @MATCHERS.declare(spec.some(spec.pattern("A regex that the text starts with.")), "starts: 'diff --git '")

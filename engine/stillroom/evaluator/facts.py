@@ -42,6 +42,10 @@ class Facts:
     def tokens(self) -> int | None:
         return None
 
+    def tokens_up_to(self, limit: float) -> float | None:
+        """The smaller of `tokens` and `limit`, which for a long text is known without counting it all."""
+        return self.tokens and min(self.tokens, limit)
+
     @cached_property
     def json(self) -> Any:
         return None

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
-from stillroom.evaluator.patterns import Gate, patterns
-from stillroom.evaluator.scope import GATED, Options, Scope
+from stillroom.evaluator.patterns import Gate, Pattern, patterns
+from stillroom.evaluator.scope import GATED, Options, Scope, is_bounded
 from stillroom.evaluator.steps import STEPS
 from stillroom.evaluator.trace import StepRun, Trace
 from stillroom.evaluator.units import Units
@@ -33,23 +33,36 @@ def _flatten(key: str, sources: Sources, groups: Mapping[str, Sources], *outer: 
             yield Step(f"{key}.{position}", operator, source[operator], conditions)
 
 
+def _lists(steps: Sequence[Step]) -> Iterator[Iterator[Step]]:
+    """The stretches of steps that were written in one list."""
+    return (stretch for _, stretch in groupby(steps, lambda step: step.key.rpartition(".")[0]))
+
+
 class Program:
     def __init__(self, key: str, sources: Sources, groups: Mapping[str, Sources]) -> None:
         self.steps = list(_flatten(key, sources, groups))
 
     @cached_property
-    def _gate(self) -> Gate:
-        return Gate(each for step in self.steps for key in GATED for each in patterns(step.options.get(key)))
+    def _gates(self) -> dict[Pattern, Gate]:
+        """Patterns that come after `narrow` get their own gate, which scans only what is left."""
+        wide, narrowed = list[Pattern](), list[Pattern]()
+        for steps in _lists(self.steps):
+            after_narrow = False
+            for step in steps:
+                found = [each for key in GATED for each in patterns(step.options.get(key))]
+                (narrowed if after_narrow and not is_bounded(step.options) else wide).extend(found)
+                after_narrow |= step.operator == "narrow"
+        return dict.fromkeys(narrowed, Gate(narrowed)) | dict.fromkeys(wide, Gate(wide))
 
     def applying(self, facts: Facts) -> list[Step]:
         return [step for step in self.steps if all(holds(facts) for holds in step.conditions)]
 
     def run(self, units: Units, facts: Facts, trace: Trace | None = None) -> None:
         """Scores, pins and drops `units` in place. Unless the splitter scored them, they start at the base score."""
-        scope = Scope(units, facts, self._gate)
+        scope = Scope(units, facts, self._gates)
         units.scores = units.scores or [scope.tuning["base_score"]] * len(units)
-        for _, steps in groupby(self.applying(facts), lambda step: step.key.rpartition(".")[0]):
-            scope.widen()  # a group that narrows must not blind the steps of the rule that uses it
+        for steps in _lists(self.applying(facts)):
+            scope.look_at(range(len(units)))  # a group that narrows must not blind the rule that uses it
             for step in steps:
                 if trace is None:
                     STEPS[step.operator].function(scope, step.options)

@@ -1,7 +1,6 @@
 """What a step works with, and how it selects units."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 from stillroom import spec
@@ -26,22 +25,26 @@ SELECTOR = {
 GATED = ("match", "since", "until")
 
 
+def is_bounded(options: Options) -> bool:
+    """Whether a selector names whole sections, whose ends must be found even among units that were narrowed away."""
+    return "since" in options or "until" in options
+
+
 class Scope:
-    def __init__(self, units: Units, facts: Facts, gate: Gate) -> None:
+    def __init__(self, units: Units, facts: Facts, gates: Mapping[Pattern, Gate]) -> None:
         self.units = units
         self.facts = facts
         self.tuning = facts.settings["evaluator"]
         self.active: Sequence[int] = range(len(units))
         """The units that steps still look at, in order."""
-        self._gate = gate
+        self._gates = gates
         self._matching: dict[tuple[Pattern, int], set[int]] = {}
+        self._scans: dict[tuple[Gate, int], tuple[Units, Mapping[Pattern, list[int]]]] = {}
 
-    def widen(self) -> None:
-        self.active = range(len(self.units))
-
-    @cached_property
-    def _keyword_positions(self) -> dict[Pattern, list[int]]:
-        return self._gate.scan(framed(self.units.joined))
+    def look_at(self, active: Sequence[int]) -> None:
+        self.active = active
+        self._matching = {key: found for key, found in self._matching.items() if key[1] == len(self.units)}
+        self._scans = {key: scan for key, scan in self._scans.items() if key[1] == len(self.units)}
 
     def matching(self, sources: str | list[str] | None, everywhere: bool = False) -> set[int]:
         """The active units, or all, that match patterns which the step gave under one of the GATED keys."""
@@ -57,8 +60,12 @@ class Scope:
     def _candidates(self, wanted: Pattern, among: Sequence[int]) -> Iterable[int]:
         if wanted.keywords is None:
             return among
-        found = self.units.at(self._keyword_positions.get(wanted, ()))
-        return found.intersection(among) if found and len(among) < len(self.units) else found
+        key = gate, size = self._gates[wanted], len(among)
+        if key not in self._scans:
+            part = self.units if size == len(self.units) else Units([self.units.texts[index] for index in among])
+            self._scans[key] = part, gate.scan(framed(part.joined))
+        part, positions = self._scans[key]
+        return [among[position] for position in part.at(positions.get(wanted, ()))]
 
     def _search(self, wanted: Pattern, among: Iterable[int]) -> set[int]:
         texts, deadline = self.units.texts, self.facts.deadline
@@ -73,7 +80,7 @@ class Scope:
             if "match" in options:
                 chosen = set().union(*(self._search(each, chosen) for each in patterns(options["match"])))
         elif "match" in options:
-            chosen = self.matching(options["match"], everywhere="since" in options or "until" in options)
+            chosen = self.matching(options["match"], everywhere=is_bounded(options))
         for each in patterns(options.get("unless")):
             chosen = set(chosen) - self._search(each, chosen)
         ordered = sorted(chosen)

@@ -23,8 +23,8 @@ class Units:
     scores: list[float] = field(default_factory=list)
     pinned: set[int] = field(default_factory=set)
     dropped: set[int] = field(default_factory=set)
-    repeats: Mapping[int, int] = field(default_factory=dict)
-    """For a unit that stands for others like it: how many there are in all."""
+    repeats: Mapping[int, tuple[object, int]] = field(default_factory=dict)
+    """For a unit with others like it: their shape, and how many there are in all."""
     summary_prompt: str = ""
 
     def __len__(self) -> int:

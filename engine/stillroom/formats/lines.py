@@ -1,6 +1,7 @@
 """Text as lines. Other line-based formats add labels and parents to these units."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -39,11 +40,18 @@ def omitted(say: Say, first: int, last: int) -> str:
     return say("line_omitted", line=first) if first == last else say("lines_omitted", first=first, last=last)
 
 
+def _runs(kept: Sequence[int], ends: Container[int]) -> Iterator[Sequence[int]]:
+    """Stretches of consecutive units, each also cut after any of `ends`."""
+    cuts = [at for at, (part, following) in enumerate(pairwise(kept), 1) if following != part + 1 or part in ends]
+    return (kept[start:stop] for start, stop in pairwise([0, *cuts, len(kept)]) if start < stop)
+
+
 class Lines:
     """A unit is a line, or a piece of a long one. Steps see no gutter or final carriage return; both are shown."""
 
     def __init__(self, text: str, limit: int, say: Say, gutter: Gutter | None = None) -> None:
         self._say = say
+        self.count_each = False
         self.parts = split_lines(text)
         self.count = len(self.parts)
         self.numbers: Sequence[int] = range(1, self.count + 1)
@@ -66,9 +74,8 @@ class Lines:
 
     def rows(self, kept: Sequence[int], notes: Notes | None = None) -> Iterator[str]:
         """The kept lines, with a marker for each gap and the names that it holds."""
-        position = 0
-        for _, numbered in groupby(enumerate(kept), lambda pair: pair[1] - pair[0]):
-            run = [part for _, part in numbered]
+        position, counted = 0, self._counted(kept)
+        for run in _runs(kept, counted):
             yield from self.gap(position, run[0])
             if notes:
                 yield from notes(position, run[0])
@@ -78,7 +85,8 @@ class Lines:
                 for _, line in groupby(run, self.numbers.__getitem__):
                     yield "".join(self.parts[part] for part in line)
             position = run[-1] + 1
-            yield from self._repeats(run)
+            if run[-1] in counted:
+                yield self._say("repeats", count=counted[run[-1]])
         yield from self.gap(position, len(self.parts))
         if notes:
             yield from notes(position, len(self.parts))
@@ -98,12 +106,19 @@ class Lines:
         if closes_inside and not (opens_inside and first == last):
             yield self._say("line_part_omitted", line=last)
 
-    def _repeats(self, run: Sequence[int]) -> Iterator[str]:
-        """Says how often the line or block that ends a run occurs, if the omitted line after it is a repeat too."""
-        repeats, texts = self.units.repeats, self.units.texts
-        total = repeats.get(run[-1])
-        if total and repeats.get(run[-1] + 1) == total and texts[run[-1]].strip():
-            yield self._say("repeats", count=total)
+    def _counted(self, kept: Sequence[int]) -> dict[int, int]:
+        """Where to say how often a shape occurs: once, at the end of a line or block most of whose like are omitted."""
+        repeats, numbers, shown = self.units.repeats, self.numbers, set(kept)
+        copies = Counter(repeats[part][0] for part in kept if part in repeats)
+        counted = {}
+        for part in filter(repeats.__contains__, kept if copies else ()):
+            shape, total = repeats[part]
+            goes_on = part + 1 in shown and (
+                not self.count_each or numbers[part + 1] == numbers[part] or repeats.get(part + 1, (0, 0))[1] == total
+            )
+            if not goes_on and 0 < 2 * copies[shape] <= total and self.units.texts[part].strip():
+                counted[part], copies[shape] = total, 0
+        return counted
 
     def view(self, content: Content, kept: Sequence[int], notes: Notes | None = None) -> str:
         header = content.say("header", notice=content.notice, lines=self.count)
@@ -135,8 +150,15 @@ def lines_of(content: Content, options: Mapping[str, Any]) -> Lines:
 
 
 @FORMATS.declare(
-    spec.record("Lines, cleaned of terminal noise unless they are a file's.", max_chars=MAX_CHARS, names=NAMES),
+    spec.record(
+        "Lines, cleaned of terminal noise unless they are a file's.",
+        max_chars=MAX_CHARS,
+        names=NAMES,
+        count_each=spec.flag("Give the count from `fold` after every shown line, not only before a gap."),
+    ),
     "split: lines",
 )
 def lines(content: Content, options: Mapping[str, Any]) -> Document:
-    return lines_of(content, options).document(content, options.get("names"))
+    text = lines_of(content, options)
+    text.count_each = options.get("count_each", False)
+    return text.document(content, options.get("names"))

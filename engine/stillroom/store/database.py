@@ -10,13 +10,16 @@ from pathlib import Path
 from threading import RLock
 from typing import Any
 
+from isal import isal_zlib
+
 from stillroom.errors import StoreError
 
 VERSION = 1
 
 
 def compress(text: str) -> bytes:
-    return zlib.compress(text.encode(errors="surrogatepass"), 1)
+    """In zlib's format, several times faster than zlib."""
+    return isal_zlib.compress(text.encode(errors="surrogatepass"), 1)
 
 
 def decompress(body: bytes) -> str:

@@ -53,4 +53,6 @@ def by_size(scope: Scope, options: Options) -> None:
     units = scope.units
     sizes = [len(text) + 1 for text in units.shown or units.texts]
     mean = sum(sizes) / max(len(sizes), 1)
-    units.scores[:] = [score * (size / mean) ** options["power"] for score, size in zip(units.scores, sizes, strict=True)]
+    units.scores[:] = [
+        score * (size / mean) ** options["power"] for score, size in zip(units.scores, sizes, strict=True)
+    ]

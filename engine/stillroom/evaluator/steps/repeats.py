@@ -22,7 +22,7 @@ from stillroom.evaluator.units import Units
 def fold(scope: Scope, options: Options) -> None:
     units, ignored = scope.units, options["ignore"].encode("ascii", "ignore")
     shapes: Sequence[object] = _without(ignored, units) if ignored else units.texts
-    totals = Counter(shapes)
+    totals = Counter(shapes if options.keys() & {"common", "note"} else map(shapes.__getitem__, scope.active))
     repeated = [index for index in scope.active if totals[shapes[index]] > 1]
     scores, power, common = units.scores, options["power"], options.get("common", 0)
     seen, most = dict[object, int](), options.get("most", len(units))
@@ -31,7 +31,9 @@ def fold(scope: Scope, options: Options) -> None:
         seen[shape] = nth = seen.get(shape, 0) + 1
         scores[index] = scores[index] / (nth**power * totals[shape] ** common) if nth <= most else 0
     if least := options.get("note"):
-        units.repeats = {index: total for index in repeated if (total := totals[shapes[index]]) >= least}
+        units.repeats = {
+            index: (shapes[index], total) for index in repeated if (total := totals[shapes[index]]) >= least
+        }
 
 
 def _without(ignored: bytes, units: Units) -> list[bytes]:

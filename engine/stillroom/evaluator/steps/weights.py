@@ -111,7 +111,7 @@ def follow(scope: Scope, options: Options) -> None:
 def narrow(scope: Scope, options: Options) -> None:
     scores = scope.units.scores
     if len(scope.active) > options["best"]:
-        scope.active = sorted(sorted(scope.active, key=scores.__getitem__)[-options["best"] :])
+        scope.look_at(sorted(sorted(scope.active, key=scores.__getitem__)[-options["best"] :]))
         scope.units.scores = [0.0] * len(scores)
         for index in scope.active:
             scope.units.scores[index] = scores[index]

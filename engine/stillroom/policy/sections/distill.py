@@ -22,6 +22,7 @@ SETTINGS = {
                 "A replacement. Line breaks in a match are kept.",
                 required=["match"],
                 match=pattern("The noise."),
+                sign=some(text("Plain text without which the regex is not tried, to save time.")),
                 replace=text("Plain text to put in its place; nothing unless given."),
             ),
         ),

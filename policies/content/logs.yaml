@@ -6,7 +6,7 @@ groups:
     - score:
         match:
           - '\b(?:FAIL|FAILED|FAILURES?|FATAL|PANIC)\b'
-          - '^\s*(?:not ok\b|Failures?:|Failed tests?:|\[-\] |[✕✖✗✘×●❌] |[0-9]+\) \S)'
+          - '^\s*(?:not ok\b|Failures?:|Failed tests?:|\[-\] |[✕✖✗✘×●] |❌  |[0-9]+\) \S)'
           - '^(?:E   |_{3,} \S.* _{3,}$)'
           - '(?i)\bfailed (?:on line|test|at|assert)|\btests? failed|Dubious, test|^Offenses:'
         weight: 7

@@ -49,7 +49,8 @@ class Pattern:
         return self.keywords is None or any(word in folded for word in self.keywords)
 
     def search(self, text: str, deadline: Deadline) -> Match | None:
-        return self.compiled.search(text, concurrent=False, timeout=deadline())
+        # This runs once a line, and keywords would double its time: pos, endpos, concurrent, partial, timeout.
+        return self.compiled.search(text, None, None, False, False, deadline())
 
     def match(self, text: str, deadline: Deadline) -> Match | None:
         return self.compiled.match(text, concurrent=False, timeout=deadline())

@@ -73,7 +73,7 @@ def test_a_broken_property_is_shrunk_to_a_test_that_fails(write_policy, steps, c
     result = policy("fuzz", write_policy(text + "      []"), "--only", "acme")
     assert result.exit_code == 1
     pasted = re.search(r"as a test:\n(.*?\n)\n", result.stdout, re.DOTALL)[1]
-    assert len(pasted) < 1000
+    assert len(pasted) < 800
     (test,) = json.loads(policy("test", write_policy(text + indent(dedent(pasted), " " * 6)), "--json").stdout)["tests"]
     assert [fault.split(":")[0] for fault in test["faults"]] == ["keeps" if "survives" in claim else "drops"]
 

@@ -129,7 +129,8 @@ def declared_properties(run: Run) -> None:
                 raise Broken(f"never_shown: {leaked!r} matches '{source}', but is shown", drops=[leaked])
             lost = next((text for text in found if text not in shown), None)
             if name == "survives" and lost is not None and _fit(run, found):
-                raise Broken(f"survives: {lost!r} matches '{source}', but is left out", keeps=[lost])
+                wanted = f"\n{lost}" if lost in run.view.text else lost  # it may be a part of a line that is shown
+                raise Broken(f"survives: {lost!r} matches '{source}', but is left out", keeps=[wanted])
 
 
 CHECKS: list[Check] = [

@@ -23,7 +23,7 @@ from stillroom.testing.case import Case
 from stillroom.testing.checks import CHECKS
 from stillroom.testing.strategies import KINDS, cases
 
-_SHRINK_SECONDS = 10
+_SHRINK_SECONDS = 5
 _LEAST_FOR_CLAIMS = 25
 
 
@@ -100,7 +100,7 @@ class Fuzzer:
         self.report.failures.append(Failure(problem.check, message, problem.entry, problem.place, _for(entry, test)))
 
     def _attack(self, bench: Bench, entry: Entry | None) -> None:
-        failures, winners = list[Failure](), set[str | None]()
+        failures, winners = list[tuple[Case, Failure]](), set[str | None]()
         claims, name = bool(entry and entry.get("properties")), entry.id if entry else None
         shrink_until = inf
 
@@ -116,20 +116,29 @@ class Fuzzer:
             self.report.cases += not failures
             winners.add(run.view.rule)
             if failure := _first_failure(run, entry):
-                failures.append(failure)
+                failures.append((case, failure))
                 shrink_until = min(shrink_until, monotonic() + _SHRINK_SECONDS)
                 raise Broken(failure.message)
 
         with suppress(Broken, Flaky, _Stop):
             holds()
         if failures:
-            self._note(min(failures, key=lambda failure: len(str(failure.test))))
+            self._shrink(bench, entry, *min(failures, key=lambda found: len(found[0].input)))
         self._mind_the_time()
         if entry and entry.key.startswith("rules.") and name not in winners and not failures:
             self.report.unreached.append(entry.id)
             if claims:
                 message = "the rule won no case, so its properties were never tried. Add a test that it wins"
                 self._note(Failure("declared_properties", message, entry.id, bench.engine.policy.origin(entry.key)))
+
+    def _shrink(self, bench: Bench, entry: Entry | None, case: Case, first: Failure) -> None:
+        end = min(self._end, monotonic() + _SHRINK_SECONDS)
+
+        def still_fails(smaller: Case) -> bool:
+            again = monotonic() < end and _first_failure(bench.run(smaller), entry)
+            return bool(again and (again.check, again.entry) == (first.check, first.entry))
+
+        self._note(_first_failure(bench.run(case.thinned(still_fails)), entry) or first)
 
     def _note(self, failure: Failure) -> None:
         if not any((known.check, known.entry) == (failure.check, failure.entry) for known in self.report.failures):

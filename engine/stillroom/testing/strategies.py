@@ -106,7 +106,8 @@ def _secrets(policy: Policy) -> list[str]:
 def _cases(draw: st.DrawFn, policy: Policy, materials: list[_Material], secrets: list[str]) -> Case:
     material = draw(st.sampled_from(materials))
     witness = Witness(policy, draw)
-    from_test = draw(st.booleans()) and bool(material.tests)
+    # The first case is the entry's own test, which surely reaches it, unless it has claims to try first.
+    from_test = draw(st.booleans()) == bool(material.claims) and bool(material.tests)
     budget = None if material.entry.get("whole") else draw(_BUDGETS)
     if from_test:
         case, repeat = draw(st.sampled_from(material.tests))
@@ -122,7 +123,7 @@ def _cases(draw: st.DrawFn, policy: Policy, materials: list[_Material], secrets:
     planted = [draw(matching(source)) for source in material.claims] if not from_test else []
     for line in planted + draw(st.lists(needles, max_size=6)):
         lines.insert(len(lines) - draw(st.integers(0, max(0, len(lines) - 1))), line + "\n")
-    if from_test and draw(st.booleans()):
+    if from_test and not draw(st.booleans()):
         return replace(case, input="".join(lines))
     common = [*map(matching, witness.regexes.get("lines", []))] or [st.sampled_from(_FILLERS), needles]
     return _padded(draw, policy, case, lines, draw(st.one_of(common)), witness.least_tokens)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @common.only_option
 @common.inherited_option
 @click.option("--seed", type=int, default=0, show_default=True, help="The same seed tries the same cases.")
-@click.option("--examples", type=click.IntRange(min=1), default=400, show_default=True, help="Cases, for all entries.")
+@click.option("--examples", type=click.IntRange(min=1), default=600, show_default=True, help="Cases, for all entries.")
 @click.option("--time-limit", type=click.FloatRange(min=0), default=120, show_default=True, help="In seconds.")
 @shared.json_option
 def command(

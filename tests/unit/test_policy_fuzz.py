@@ -105,11 +105,13 @@ def bench():
         yield bench
 
 
-@pytest.mark.parametrize("tokens", [1200, 1201])
-def test_cases_lie_on_both_sides_of_the_threshold(bench, tokens):
-    policy = bench.engine.policy
-    no_shrinking = settings(max_examples=500, phases=[Phase.generate])
-    assert find(cases(policy, "text"), lambda case: policy.tokenizer.count(case.input) == tokens, settings=no_shrinking)
+@pytest.mark.parametrize("over", [0, 1])
+def test_cases_lie_on_both_sides_of_the_threshold(bench, over):
+    def is_at_the_edge(case):
+        return bench.engine.policy.tokenizer.count(case.input) == (case.budget or 1200) + over
+
+    no_shrinking = settings(max_examples=2000, phases=[Phase.generate])
+    assert find(cases(bench.engine.policy, "text"), is_at_the_edge, settings=no_shrinking)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def recallable(run: Run) -> None:
         return
     if run.bench.engine.original(ref) != run.original:
         raise Broken("the stored original differs from the input")
-    if ref not in run.view.text and not _is_stub(run):
+    if ref not in run.view.text and not (_is_stub(run) or _is_complete(run)):
         raise Broken("the view does not name its ref")
     if (view := run.bench.distill(run.bench.storeless, run.case)).text != run.whole or view.ref:
         raise Broken("the original could not be stored, yet the content did not pass whole")
@@ -78,7 +78,7 @@ def shape_kept(run: Run) -> None:
     """A file's view says that it is partial, and shortened JSON still parses. `gaps_marked` compares the lines."""
     if not run.view.ref or _is_stub(run):
         return
-    if not run.bench.engine.check_write(run.view.text):
+    if not (run.bench.engine.check_write(run.view.text) or _is_complete(run)):
         raise Broken("the view holds no marker that says it is partial")
     if _is_json(run.whole) and not _is_file(run) and not _is_json(run.view.text):
         raise Broken("the input is JSON, and its view does not parse")
@@ -162,6 +162,11 @@ def _notice(run: Run, phrase: str) -> str:
 def _is_stub(run: Run) -> bool:
     """A budget too small for any view gets as much of one short notice as it holds."""
     return _notice(run, "nothing_shown").startswith(run.view.text)
+
+
+def _is_complete(run: Run) -> bool:
+    """A format may make room by layout alone, and then has nothing to mark."""
+    return run.trace.units is not None and len(run.trace.kept) == len(run.trace.units)
 
 
 def _is_file(run: Run) -> bool:

@@ -6,8 +6,8 @@ settings:
     write_price: 1.25
     lifetime_seconds: 300
   history:
-    payback_calls: 6
-    payback_share: 0.08
+    payback_calls: 7
+    payback_share: 0.09
     min_saving: 0.15
     fill: 0.7
     overflow_share: 0.6
@@ -26,8 +26,8 @@ settings:
       budget_share: 0.3
       max_age: 120
       idle_age: 40
-      half_life: 15
-      read_weight: 0.4
+      half_life: 11
+      read_weight: 0.8
       min_worth: 0.15
       readers: [read, editor]
       writers: [edit, write, editor]

@@ -166,7 +166,8 @@ def _is_stub(run: Run) -> bool:
 
 def _is_complete(run: Run) -> bool:
     """A format may make room by layout alone, and then has nothing to mark."""
-    return run.trace.units is not None and len(run.trace.kept) == len(run.trace.units)
+    shown = iter(run.view.text)
+    return all(char in shown for char in re.sub(r"\\u[0-9a-fA-F]{4}|[^A-Za-z0-9]", "", _as_read(run)))
 
 
 def _is_file(run: Run) -> bool:

@@ -1,25 +1,40 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-READY := $(VENV)/.ready
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo test lint policies generate
+.PHONY: demo test lint policies e2e bench generate
 
-$(READY): pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	touch $@
-
-demo: $(READY)
+demo: $(VENV)/.ready
 	@$(BIN)/python examples/demo.py
 
 test: lint policies
 	$(BIN)/pytest -q -n auto
 
-lint: $(READY)
+lint: $(VENV)/.ready-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 
-policies: $(READY)
-	$(BIN)/stillroom policy validate policies/default.yaml
+policies: $(VENV)/.ready
+	$(BIN)/stillroom policy validate policies
+	$(BIN)/stillroom policy test policies --require-tests
+	$(BIN)/stillroom policy fuzz policies --seed 0
+
+e2e: $(VENV)/.ready-dev $(VENV)/.ready-e2e
+	$(BIN)/pytest -q tests/e2e/test_*.py
+
+bench: $(VENV)/.ready
+	@$(BIN)/python tests/bench/run.py
+
+generate: $(VENV)/.ready
+	$(BIN)/python -m stillroom.authoring.generate
+
+$(VENV)/.ready: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.ready-%: $(VENV)/.ready
+	$(INSTALL) --editable '.[$*]'
+	@touch $@

@@ -36,6 +36,7 @@ settings:
   guard:
     phrases:
       notice: true
+      shell_notice: true
       lines_omitted: true
       line_omitted: true
       line_part_omitted: true
@@ -51,6 +52,7 @@ settings:
 
 phrases:
   notice: 'partial view, source intact; for the rest: recall {ref}'
+  shell_notice: 'partial view, source intact; for the rest: stillroom recall {ref} --lines A-B'
   failed: 'exit code {exit_code}; {notice}'
   header: '[stillroom: {notice} ({lines} lines)]'
   summary_header: "[stillroom: a model's summary of {lines} lines; {notice}]"

@@ -52,7 +52,7 @@ def test_run_keeps_the_exit_status_and_merges_the_streams(cli):
     result = cli(*python("import sys; print('step ok\\n' * 5000, flush=True); sys.exit('fatal: no disk')"))
     assert result.returncode == 1
     assert "fatal: no disk" in result.stdout
-    assert re.search(r"exit code 1.*recall r\d+", result.stdout)
+    assert re.search(r"exit code 1.*stillroom recall r\d+", result.stdout)
     assert cli(*python("print('short')")).stdout == "short\n"
     assert cli("run", "--", "no-such-program").returncode == 127
 

@@ -30,7 +30,7 @@ def command(
 
     The output is for a reader. To feed a pipe or a file, run the command without Stillroom.
     """
-    engine = Engine.load(policy)
+    engine = Engine(Engine.load(policy).policy.saying("shell_notice", instead_of="notice"))
     try:
         child = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     except OSError as error:

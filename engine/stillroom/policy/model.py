@@ -84,3 +84,8 @@ class Policy:
         adjusted = copy(self)
         adjusted.settings = {**self.settings, section: {**self.settings[section], **changes}}
         return adjusted
+
+    def saying(self, phrase: str, instead_of: str) -> "Policy":
+        changed = copy(self)
+        changed.phrases = {**self.phrases, instead_of: self.phrases[phrase]}
+        return changed

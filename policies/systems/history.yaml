@@ -26,8 +26,8 @@ settings:
       budget_share: 0.3
       max_age: 120
       idle_age: 40
-      half_life: 11
-      read_weight: 0.8
+      half_life: 10
+      read_weight: 0.75
       min_worth: 0.15
       readers: [read, editor]
       writers: [edit, write, editor]

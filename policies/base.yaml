@@ -12,3 +12,4 @@ extends:
   - systems/prefilter
   - systems/pacer
   - systems/tiers
+  - systems/openclaw

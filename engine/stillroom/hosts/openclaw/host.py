@@ -1,0 +1,143 @@
+"""Answers the host's hooks. An event and a context are as the shim sends them; None leaves the input unchanged."""
+
+from contextlib import suppress
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from stillroom.distill.call import Call
+from stillroom.engine import Engine
+from stillroom.errors import StillroomError, StoreError
+from stillroom.evaluator.patterns import pattern
+from stillroom.evaluator.trace import Trace
+from stillroom.hosts.openclaw.middleware import Middleware, inner_call, text_block
+from stillroom.messages import Json
+from stillroom.policy.model import Policy
+from stillroom.results import Distilled, Results
+
+if TYPE_CHECKING:
+    from stillroom.history import Assembler
+
+METHODS = ("tool_result", "assemble", "compact", "before_prompt_build", "before_tool_call", "call_tool")
+_KEEPS_TOOLS = "openclaw:keeps-tools"
+
+
+def tool_definitions(engine: Engine) -> list[dict[str, Any]]:
+    """Without `find_tools`: this host cannot add a tool during a turn."""
+    direct = engine.policy.settings["openclaw"]["direct_tools"]
+    return [
+        tool | ({"catalogMode": "direct-only"} if tool["name"] in direct else {})
+        for tool in engine.agent_tools("openclaw")
+        if tool["name"] != engine.prefilter.tool.name
+    ]
+
+
+class _AlreadySent(Results):
+    """A result reaches the history after the model has seen it, so only a compaction's budget may shorten it."""
+
+    def distill(self, text: str, call: Call, budget: int | None, session: str, trace: Trace | None = None) -> Distilled:
+        return super().distill(text, call, budget or 4 * len(text) + 1000, session, trace)
+
+    def policy_for(self, session: str) -> Policy:
+        """A compaction has to fit even while the distiller is switched off."""
+        return self.policy.adjusted("distill", {"enabled": True})
+
+
+class Host:
+    def __init__(self, engine: Engine) -> None:
+        self.engine, self._settings = engine, engine.policy.settings
+        self._middleware = lru_cache(maxsize=8)(lambda window: Middleware(engine, window))
+
+    @cached_property
+    def _history(self) -> "Assembler":
+        from stillroom.history import Assembler
+
+        return Assembler(_AlreadySent(self.engine.policy, self.engine.store), self.engine.capsules)
+
+    def status(self) -> Json:
+        """Tries the store, the redactor and the tokenizer, so the first result does not have to wait for them."""
+        self.engine.store.sessions.touch("")
+        self.engine.policy.tokenizer.count(self.engine.redact("status"))
+        return {"off": [name for name, section in self._settings.items() if section.get("enabled") is False]}
+
+    def tool_result(self, event: Json, context: Json) -> Json | None:
+        result = self._middleware(context.get("window")).rewritten(event, context)
+        return {"result": result} if result else None
+
+    def assemble(self, event: Json, context: Json) -> Json:
+        """The host leaves out the current request. It is added for the passages that it may call for."""
+        session, first, given = _session(context), event.get("first") or {}, event["messages"]
+        # Within a turn the host keeps the first call's addition, and later budgets ignore the system prompt.
+        memory = first.get("systemPromptAddition")
+        memory = self._memory(context) if memory is None else memory
+        budget = min((int(each["tokenBudget"]) for each in (first, event) if each.get("tokenBudget")), default=None)
+        request = {"role": "user", "content": event.get("prompt") or ""}
+        reserved = self.engine.policy.tokenizer.count(memory)
+        history = self._history.assemble([*given, request], session, budget, reserved, preamble=memory)
+        if history.compacted:
+            self._keep_tools(session)  # the notes offer `recall`, and may hide that tools were used
+        messages = history.messages[:-1]
+        answer = {"estimatedTokens": history.tokens + reserved, "systemPromptAddition": memory}
+        return answer if messages == given else answer | {"messages": messages}
+
+    def compact(self, event: Json, context: Json) -> Json:
+        """The host sends no messages here, so the next `assemble` does the work, and the transcript stays whole."""
+        self._history.overflowed(_session(context))
+        return {"ok": True, "compacted": True, "result": {"tokensBefore": event.get("currentTokenCount") or 0}}
+
+    def before_prompt_build(self, event: Json, context: Json) -> Json:
+        memory = self._memory(context)
+        answer: dict[str, Any] = {"appendSystemContext": memory} if memory and not event.get("holdsSlot") else {}
+        if self._is_chat(event, _session(context)):
+            ours = [self.engine.tiers.tool.name] if memory else []
+            answer["toolsAllow"] = [*self._settings["prefilter"]["always_keep"], *ours]
+        return answer
+
+    def before_tool_call(self, event: Json, _: Json) -> Json | None:
+        guard, policy = self._settings["openclaw"]["guard"], self.engine.policy
+        call = inner_call(Call(event["toolName"], event.get("params") or {}), self._settings)
+        line = call.command_line(self._settings)
+        writes = line and pattern(guard["writing_command"]).search(line, policy.deadline(len(line)))
+        if not (writes or call.family(self._settings) in guard["families"]):
+            return None
+        refusal = self.engine.check_write(_without(call.args, guard["old_text_args"]))
+        return {"block": True, "blockReason": refusal} if refusal else None
+
+    def call_tool(self, event: Json, context: Json) -> Json:
+        if event["name"] == self.engine.tiers.tool.name:
+            self._memory(context)  # tells the tiers this session's workspace
+        text = self.engine.call_tool(event["name"], event.get("args"), _session(context))
+        return {"content": [text_block(text)], "details": {}}
+
+    def _memory(self, context: Json) -> str:
+        named = self._settings["tiers"]["workspace"] or context.get("workspaceDir")
+        return self.engine.tiers.text(Path(named).expanduser() if named else None, _session(context))
+
+    def _is_chat(self, event: Json, session: str) -> bool:
+        """A withheld tool is blocked for the whole turn, so every doubt counts against chat."""
+        origin = (event.get("inputProvenance") or {}).get("kind", "external_user")
+        with suppress(StillroomError):
+            if self.engine.store.sessions.get(session, _KEEPS_TOOLS):
+                return False
+            if event.get("trigger") == "user" and origin == "external_user":
+                request = {"role": "user", "content": event.get("currentUserMessage", event["prompt"])}
+                probability = self.engine.prefilter.probability([*event["messages"], request], session)
+                if probability < self._settings["prefilter"]["threshold"]:
+                    return True
+        self._keep_tools(session)
+        return False
+
+    def _keep_tools(self, session: str) -> None:
+        """For good, since each change of the list rewrites the provider's cache."""
+        with suppress(StoreError):
+            self.engine.store.sessions.set(session, _KEEPS_TOOLS, True)
+
+
+def _session(context: Json) -> str:
+    return str(context.get("sessionId") or "")
+
+
+def _without(value: Any, names: list[str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _without(inner, names) for name, inner in value.items() if name not in names}
+    return [_without(inner, names) for inner in value] if isinstance(value, list) else value

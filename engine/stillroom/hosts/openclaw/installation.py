@@ -1,0 +1,214 @@
+"""Sets the plugin up in OpenClaw's config, and takes it out again. Only OpenClaw's own command edits that file."""
+
+import json
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stillroom.errors import StillroomError
+from stillroom.files import replace_file
+from stillroom.hosts.openclaw import config
+from stillroom.hosts.openclaw.bridge import EXEC_CAP
+from stillroom.hosts.openclaw.config import ID, get, leaves, put
+from stillroom.hosts.openclaw.manifest import PLUGIN
+from stillroom.messages import Json
+from stillroom.paths import POLICIES
+from stillroom.policy import loader
+from stillroom.policy.problems import PolicyError
+
+ENTRY, SLOT, CAP = f"plugins.entries.{ID}", "plugins.slots.contextEngine", f"env.vars.{EXEC_CAP}"
+ACCESS, PRECHECK = f"{ENTRY}.hooks.allowConversationAccess", "agents.defaults.compaction.midTurnPrecheck.enabled"
+# `exec` keeps the last so many characters. With the host's remarks they stay below its cut for plugins.
+EXEC_CHARS = 98_000
+_COMMAND_SECONDS = 300
+
+
+class OpenClaw:
+    def __init__(self, program: str) -> None:
+        if not (found := shutil.which(program)):
+            raise StillroomError(f"cannot find the program '{program}'; install OpenClaw, or name it with --openclaw")
+        self._program = found
+
+    def run(self, *words: str, input: str = "") -> str:
+        try:
+            done = subprocess.run(
+                [self._program, *words], input=input, capture_output=True, encoding="utf-8", timeout=_COMMAND_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            raise StillroomError(f"'openclaw {' '.join(words)}' did not finish") from None
+        if done.returncode:
+            raise StillroomError(f"'openclaw {' '.join(words)}' failed: {(done.stdout + done.stderr).strip()}")
+        return done.stdout
+
+    def json(self, *words: str) -> Any:
+        try:
+            return json.loads(self.run(*words, "--json"))
+        except ValueError:
+            raise StillroomError(f"'openclaw {' '.join(words)}' did not print JSON") from None
+
+    @cached_property
+    def folder(self) -> Path:
+        """Ours, beside the host's config file."""
+        return Path(self.json("config", "file")["path"]).expanduser().with_name(f"{ID}-plugin")
+
+    def config(self) -> dict[str, Any]:
+        """The sections that concern us."""
+        names = ("plugins", "env", "agents")
+        with ThreadPoolExecutor() as pool:
+            return dict(zip(names, pool.map(self._section, names), strict=True))
+
+    def _section(self, name: str) -> Any:
+        try:
+            return self.json("config", "get", name)
+        except StillroomError as error:
+            if "valid but unset" in str(error):
+                return {}
+            raise
+
+    def write(self, before: Json, after: Json) -> None:
+        if patch := _patch(before, after):
+            self.run("config", "patch", "--stdin", input=json.dumps(patch))
+
+
+class Change(NamedTuple):
+    path: str
+    after: Any
+    before: Any = None
+    is_item: bool = False
+    """Whether `after` is added to a list."""
+
+    def __str__(self) -> str:
+        was = "" if self.before is None else f" (was {json.dumps(self.before)})"
+        return f"{self.path} {'+=' if self.is_item else '='} {json.dumps(self.after)}{was}"
+
+
+def install(host: OpenClaw, policy: Path | None, access: bool | None, replace: bool) -> Iterator[str]:
+    """Says what it does. Running it again updates the plugin, and keeps the record of how things first were."""
+    if policy:
+        loader.load(policy)
+    before, folder = host.config(), host.folder
+    wanted: dict[str, Any] = {f"{ENTRY}.enabled": True, f"{ENTRY}.config.python": sys.executable}
+    wanted |= {f"{ENTRY}.config.policy": str(policy.absolute())} if policy else {}
+    wanted |= {} if access is None else {ACCESS: access}
+    rivals = originals(before)
+    for name in rivals:
+        if replace:
+            yield from _take_over(name, before, wanted)
+        else:
+            yield f"note: {name} is enabled too; --replace-originals takes over its settings and disables it"
+    if (holder := get(before, SLOT)) in (None, "legacy", ID) or (replace and holder in rivals):
+        wanted |= {SLOT: ID} | ({PRECHECK: True} if get(before, PRECHECK) is None else {})
+    else:
+        yield f"note: {holder} keeps the context-engine slot, so Stillroom makes no capsule"
+    if not keeps_end(get(before, CAP)):
+        wanted[CAP] = str(EXEC_CHARS)
+
+    changes = [Change(path, value, get(before, path)) for path, value in wanted.items() if get(before, path) != value]
+    # An empty allowlist allows every plugin, so it must stay empty.
+    items = {"plugins.load.paths": str(folder)} | ({"plugins.allow": ID} if get(before, "plugins.allow") else {})
+    changes += [Change(at, item, is_item=True) for at, item in items.items() if item not in (get(before, at) or [])]
+    after = deepcopy(before)
+    for path, value, _, is_item in changes:
+        put(after, path, [*(get(before, path) or []), value] if is_item else value)
+
+    # A copy, so that OpenClaw still starts if the package moves or goes.
+    shutil.copytree(PLUGIN, folder, copy_function=shutil.copyfile, dirs_exist_ok=True)
+    yield f"copied the plugin to {folder}"
+    replace_file(folder / "changes.json", json.dumps([*_recorded(folder), *changes], indent=2).encode())
+    host.write(before, after)
+    yield from (f"set {change}" for change in changes)
+    if not get(after, ACCESS):
+        yield "note: the tool prefilter is off until you run this with --conversation-access"
+    if changes:
+        yield "Restart the gateway (openclaw gateway restart), then check with: stillroom openclaw doctor"
+
+
+def uninstall(host: OpenClaw) -> Iterator[str]:
+    """Puts back what `install` changed, except what has been changed again since."""
+    if not (folder := host.folder).is_dir():
+        raise StillroomError(f"Stillroom is not installed in this OpenClaw: there is no {folder}")
+    before = host.config()
+    after = deepcopy(before)
+    for change in reversed(_recorded(folder)):
+        now = get(after, change.path)
+        if change.is_item:
+            _restore(after, change.path, [item for item in now or [] if item != change.after] or None)
+        elif now == change.after:
+            _restore(after, change.path, change.before)
+    # Nothing may name a plugin that is gone.
+    for path in (ENTRY, *([SLOT] if get(after, SLOT) == ID else [])):
+        _restore(after, path, None)
+    host.write(before, after)
+    for path, value in leaves(_patch(before, after)):
+        was = json.dumps(get(before, path))
+        yield f"removed {path} (was {was})" if value is None else f"set {path} = {json.dumps(value)} (was {was})"
+    shutil.rmtree(folder)
+    yield f"removed {folder}"
+    yield "Restart the gateway (openclaw gateway restart). Stored originals and statistics were kept."
+
+
+def keeps_end(cap: object) -> bool:
+    return str(cap).isdecimal() and int(str(cap)) <= EXEC_CHARS
+
+
+def originals(settings: Json) -> list[str]:
+    """Those of the five plugins that are in use."""
+    entries = get(settings, "plugins.entries") or {}
+    named = [name for name in config.KEYS if name in entries or get(settings, SLOT) == name]
+    return [name for name in named if get(entries, f"{name}.enabled") is not False]
+
+
+def _take_over(name: str, before: Json, wanted: dict[str, Any]) -> Iterator[str]:
+    wanted[f"plugins.entries.{name}.enabled"] = False
+    for key, value in leaves(get(before, f"plugins.entries.{name}.config") or {}):
+        if key == "enabled" and value is True:
+            continue
+        if reason := _why_not(name, key, value):
+            yield f"note: {name}'s {key} was not taken over: {reason}"
+        elif get(before, f"{ENTRY}.config.{key}") is None:
+            wanted[f"{ENTRY}.config.{key}"] = value
+
+
+def _why_not(name: str, key: str, value: object) -> str | None:
+    if not (setting := config.KEYS[name].get(key)):
+        return "Stillroom has no such key"
+    if key == "enabled":
+        return f"here it would switch off both the distiller and the prefilter; set settings.{setting} in a policy"
+    settings: dict[str, Any] = {}
+    put(settings, setting, value)
+    try:
+        loader.load(POLICIES / "default.yaml", settings=settings)
+    except PolicyError as error:
+        return error.problems[0].message
+    return None
+
+
+def _recorded(folder: Path) -> list[Change]:
+    record = folder / "changes.json"
+    return [Change(*change) for change in json.loads(record.read_bytes())] if record.exists() else []
+
+
+def _restore(tree: dict[str, Any], path: str, value: object) -> None:
+    """None removes the key, and the objects that this leaves empty."""
+    parent, _, name = path.rpartition(".")
+    if value is not None:
+        put(tree, path, value)
+    elif name in (holder := (get(tree, parent) if parent else tree) or {}):
+        del holder[name]
+        if parent and not holder:
+            _restore(tree, parent, None)
+
+
+def _patch(before: Json, after: Json) -> dict[str, Any]:
+    """A JSON merge patch."""
+    changed = {name: after.get(name) for name in {**before, **after} if before.get(name) != after.get(name)}
+    return {
+        name: _patch(before[name], value) if isinstance(value, dict) and isinstance(before.get(name), dict) else value
+        for name, value in changed.items()
+    }

@@ -1,0 +1,174 @@
+"""One tool result on its way to the model: unwrapped, redacted, distilled and paced."""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from stillroom.distill.call import Call
+from stillroom.engine import Engine
+from stillroom.evaluator.conditions import globs
+from stillroom.evaluator.facts import Facts, Settings
+from stillroom.evaluator.patterns import pattern, patterns
+from stillroom.formats import untrusted
+from stillroom.hosts.openclaw.config import get
+from stillroom.messages import Json, view
+from stillroom.pacer import Pacer
+from stillroom.results import Distilled, Results
+
+# The host cuts what it gives us to these limits, and discards an answer that is past them.
+MAX_BLOCK_CHARS, MAX_BLOCKS, MAX_DETAILS_BYTES = 100_000, 200, 100_000
+_CUT_WORD = re.compile(r"(?<![\w+/=.-])[\w+/=.-]{1,2000}\Z")
+
+
+def text_block(text: str) -> Json:
+    return {"type": "text", "text": text}
+
+
+def inner_call(call: Call, settings: Settings) -> Call:
+    """The call that Tool Search's `tool_call` makes, or else the call itself."""
+    if not (call.args and globs(settings["pacer"]["dispatch_tools"])(call.tool)):
+        return call
+    args = call.args.get("args")
+    return Call(str(call.args.get("id", "")).rpartition(":")[2], args if isinstance(args, dict) else {})
+
+
+class Middleware:
+    """For one size of context window, on which the host's own cut of a result depends."""
+
+    def __init__(self, engine: Engine, window: int | None) -> None:
+        settings, self._window = engine.policy.settings, window
+        self._own = own = settings["openclaw"]
+        chars = max(cap["chars"] for cap in own["result_caps"] if cap["window"] <= (window or 0))
+        tokens = chars / settings["packer"]["chars_per_token"]
+        baseline = min(tokens, (window or tokens / own["result_share"]) * own["result_share"])
+        self._policy = engine.policy.adjusted(
+            "stats", {"baseline_tokens": min(round(baseline), settings["stats"]["baseline_tokens"])}
+        )
+        self._results = Results(self._policy, engine.store)
+        self._pacer = Pacer(self._results)
+
+    def rewritten(self, event: Json, context: Json) -> Json | None:
+        settings, result = self._policy.settings, event["result"]
+        outer = Call(event["toolName"], event.get("args") or {})
+        call, content, details = inner_call(outer, settings), result["content"], result.get("details")
+        if call is not outer and (opened := self._opened(result)):
+            call = call._replace(tool=get(details, "tool.name") or call.tool)
+            content, details = opened, get(details, "result.details")
+        message = view({"role": "toolResult", "content": content})
+        text, family = message.outputs[0].text, call.family(settings)
+        if is_cut := any(
+            _units(block.get("text", "")) in range(MAX_BLOCK_CHARS - 1, MAX_BLOCK_CHARS + 1) for block in content
+        ):
+            text = _CUT_WORD.sub("", text)  # half of a secret would not be recognised
+        said = view({"role": "assistant", "content": context.get("said") or []}).text
+        intent = f"{context.get('prompt') or ''}\n{said}".strip()
+        call = call._replace(exit_code=self._exit_code(text, details, family), intent=intent)
+
+        # An agent that is denied `recall` could not get back what a view leaves out.
+        can_recall = context.get("tools") is None or "recall" in context["tools"]
+        session, budget = context.get("sessionId") or "", None if can_recall else 4 * len(text) + 1000
+        shown = self._results.distill(self._results.clipped([text]), call, budget, session)
+        body, line = self._paced(call, shown, event, context, bool(message.media))
+        notes = list(self._notes(shown.source, body, family))
+        if is_cut:
+            notes.append(self._policy.say("openclaw_cut_command" if family == "shell" else "openclaw_cut"))
+
+        blocks = [*message.with_outputs([body])["content"], *map(text_block, filter(None, [*notes, line]))]
+        if blocks == result["content"] and shown.source == text:
+            return None
+        changed = {**result, "content": list(_within_limits(blocks))[:MAX_BLOCKS]}
+        return changed if shown.source == text else changed | {"details": self._redacted(result.get("details"))}
+
+    def _opened(self, result: Json) -> list[Json] | None:
+        """The inner result's blocks. None if the envelope has to stay, which is always safe."""
+        inner = get(result, "details.result")
+        blocks = get(inner, "content")
+        if not (blocks and isinstance(blocks, list) and all(map(_is_valid, blocks))):
+            return None
+        text = view({"role": "user", "content": result["content"]}).text
+        facts = Facts(text, self._policy.settings, self._policy.deadline(len(text)))
+        body, fenced = untrusted.unwrapped(text, facts, self._policy.say)
+        # Only the tool can say that it marked its own content: any page can print a marker.
+        if fenced is str or get(inner, "details.externalContent.wrapped") is True:
+            return blocks
+        with suppress(ValueError, LookupError, TypeError):
+            defused = view({"role": "user", "content": json.loads(body)["result"]["content"]}).text
+            return [text_block(fenced(defused)), *(block for block in blocks if block["type"] != "text")]
+        return None
+
+    def _exit_code(self, text: str, details: object, family: str) -> int | None:
+        """Large details are dropped before we see them, and then only the text's last line has the code."""
+        if isinstance(code := get(details, "exitCode"), int):
+            return code
+        end = text[-self._own["note_chars"] :]
+        found = family == "shell" and pattern(self._own["exit_code"]).search(end, self._policy.deadline())
+        return int(found["code"]) if found else None
+
+    def _notes(self, original: str, shown: str, family: str) -> Iterator[str]:
+        """What the host itself wrote at either end of a result, if the view has lost it."""
+        size = self._own["note_chars"]
+        ends = original if len(original) <= 2 * size else f"{original[:size]}\n{original[-size:]}"
+        for each in patterns(self._own["notes"].get(family)) if shown != original else ():
+            if (found := each.search(ends, self._policy.deadline())) and found[0] not in shown:
+                yield found[0]
+
+    def _paced(self, call: Call, shown: Distilled, event: Json, context: Json, has_media: bool) -> tuple[str, str]:
+        """The text, and apart from it the status line, so that JSON still parses."""
+        usage = context.get("usage") or {}
+        reported = sum(usage.get(name) or 0 for name in ("input", "cacheRead", "cacheWrite", "output"))
+        counted = round((context.get("requestBytes") or 0) / self._policy.settings["packer"]["chars_per_token"])
+        paced = self._pacer.pace(
+            call,
+            shown,
+            session=context.get("sessionId") or "",
+            run=context.get("runId") or "",
+            failed=bool(event.get("isError")),
+            has_media=has_media,
+            used_tokens=counted and counted + shown.tokens_out,
+            reported_tokens=reported and reported + shown.tokens_out,
+            window=self._window,
+            agent=context.get("agentId"),
+            # A sandboxed agent may not see the files that we could write.
+            workspace=Path(event["cwd"]) if event.get("cwd") and not context.get("sandboxed") else None,
+        )
+        if paced == shown.text:
+            return paced, ""
+        body, _, line = paced.rpartition("\n\n")
+        return shown.text if body + "\n" == shown.text else body, line
+
+    def _redacted(self, details: object) -> object:
+        """The host stores the details, and they repeat the output."""
+
+        def redact(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {name: redact(inner) for name, inner in value.items()}
+            if isinstance(value, list):
+                return list(map(redact, value))
+            return self._results.redact(value) if isinstance(value, str) else value
+
+        with suppress(TimeoutError):
+            if len(json.dumps(redacted := redact(details))) <= MAX_DETAILS_BYTES:
+                return redacted
+        return {"truncated": True}
+
+
+def _units(text: str) -> int:
+    """A text's length as JavaScript counts it."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _is_valid(block: object) -> bool:
+    needed = {"text": ["text"], "image": ["data", "mimeType"]}.get(str(get(block, "type")), [])
+    return bool(needed) and all(isinstance(get(block, name), str) for name in needed)
+
+
+def _within_limits(blocks: Sequence[Json]) -> Iterator[Json]:
+    half = MAX_BLOCK_CHARS // 2
+    for block in blocks:
+        if _units(text := block.get("text", "")) <= MAX_BLOCK_CHARS:
+            yield block
+        else:
+            yield from (text_block(text[start : start + half]) for start in range(0, len(text), half))

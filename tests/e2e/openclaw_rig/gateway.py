@@ -1,0 +1,135 @@
+"""An OpenClaw home of its own, with everything that would use the network switched off."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager, suppress
+from urllib.request import ProxyHandler, Request, build_opener
+
+from openclaw_rig.programs import run
+
+TOKEN = "only-for-this-test"
+PATIENCE = 300
+SWITCHES = [
+    "DO_NOT_TRACK",
+    *(f"OPENCLAW_{name}" for name in ("NO_AUTO_UPDATE", "DISABLE_BONJOUR", "OFFLINE", "NO_RESPAWN")),
+    *(f"OPENCLAW_SKIP_{name}" for name in ("CHANNELS", "CRON", "GMAIL_WATCHER", "CANVAS_HOST")),
+    "OPENCLAW_SKIP_BROWSER_CONTROL_SERVER",
+]
+_open = build_opener(ProxyHandler({})).open
+
+
+def eventually(condition):
+    deadline = time.monotonic() + PATIENCE
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+
+
+def _free_port():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        return server.getsockname()[1]
+
+
+class Home:
+    def __init__(self, folder, path, model):
+        self.folder, self.model, self.port = folder, model, _free_port()
+        self.workspace, self.config_file = folder / "workspace", folder / ".openclaw/openclaw.json"
+        self.log = folder / "gateway.log"
+        for each in (self.workspace, self.config_file.parent, folder / "tmp"):
+            each.mkdir(parents=True)
+        self.env = dict.fromkeys(SWITCHES, "1") | {
+            "HOME": str(folder),
+            "TMPDIR": str(folder / "tmp"),
+            "OPENCLAW_STATE_DIR": str(self.config_file.parent),
+            "STILLROOM_STATE_DIR": str(folder / "state"),
+            "PATH": os.pathsep.join([*map(str, path), os.defpath]),
+        }
+        scripted = {"id": "m", "name": "m", "contextWindow": 128_000, "maxTokens": 4096, "input": ["text", "image"]}
+        provider = {"baseUrl": f"{model.url}/v1", "apiKey": "x", "api": "openai-completions"}
+        self.config = {
+            "update": {"checkOnStart": False, "auto": {"enabled": False}},
+            "telemetry": {"enabled": False},
+            "discovery": {"mdns": {"mode": "off"}},
+            "logging": {"file": str(folder / "openclaw.log")},
+            "gateway": {
+                "mode": "local",
+                "bind": "loopback",
+                "port": self.port,
+                "auth": {"mode": "token", "token": TOKEN},
+                "http": {"endpoints": {"chatCompletions": {"enabled": True}}},
+            },
+            "models": {
+                "mode": "replace",
+                "catalogRefresh": {"enabled": False},
+                "providers": {
+                    "mock": provider | {"models": [scripted | {"compat": {"supportsUsageInStreaming": True}}]}
+                },
+            },
+            "agents": {
+                "defaults": {
+                    "model": {"primary": "mock/m"},
+                    "workspace": str(self.workspace),
+                    "skipBootstrap": True,
+                    "heartbeat": {"every": "0m"},
+                }
+            },
+            "tools": {"profile": "coding", "web": {"fetch": {"ssrfPolicy": {"allowedHostnames": ["127.0.0.1"]}}}},
+            "plugins": {"allow": ["web-readability"], "slots": {"memory": "none"}},
+        }
+
+    @property
+    def config(self):
+        return json.loads(self.config_file.read_text())
+
+    @config.setter
+    def config(self, value):
+        self.config_file.write_text(json.dumps(value))
+
+    def run(self, *words):
+        return run(*words, env=self.env, cwd=self.folder, stdin=subprocess.DEVNULL, timeout=2 * PATIENCE)
+
+    @contextmanager
+    def gateway(self):
+        with self.log.open("w") as log:
+            options = {"env": self.env, "cwd": self.folder, "stdout": log, "stderr": log, "start_new_session": True}
+            self.process = subprocess.Popen(["openclaw", "gateway", "run"], stdin=subprocess.DEVNULL, **options)
+        try:
+            eventually(self._is_ready)
+            yield self
+        finally:
+            with suppress(ProcessLookupError):
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+
+    def _is_ready(self):
+        assert self.process.poll() is None, self.log.read_text()
+        with suppress(OSError), _open(f"http://127.0.0.1:{self.port}/readyz", timeout=10):
+            return True
+        return False
+
+    def turn(self, session, text, *script):
+        """One user turn, in which the model follows the script and then answers. Gives the model's requests."""
+        body = {"model": "openclaw", "messages": [{"role": "user", "content": text}]}
+        headers = {"Authorization": f"Bearer {TOKEN}", "Content-Type": "application/json"}
+        request = Request(
+            f"http://127.0.0.1:{self.port}/v1/chat/completions",
+            json.dumps(body).encode(),
+            headers | {"x-openclaw-session-key": f"agent:main:{session}"},
+        )
+        return self._scripted(script, lambda: _open(request, timeout=PATIENCE).read().decode())
+
+    def local_turn(self, session, text, *script):
+        """The same without a gateway."""
+        command = ["openclaw", "agent", "--local", "--session-id", session, "-m", text, "--json"]
+        return self._scripted(script, lambda: self.run(*command))
+
+    def _scripted(self, script, send):
+        self.model.script, self.model.requests = [*script, "That is all."], []
+        assert "That is all." in send()
+        assert len(self.model.requests) == len(script) + 1, "the host made a model call of its own"
+        assert all(request.is_paired() for request in self.model.requests)
+        return self.model.requests

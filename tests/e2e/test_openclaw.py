@@ -27,7 +27,10 @@ NOTES = "[stillroom: notes on"
 SECRET = "gh" + "p_" + "k3Jd9Xw2Lm5Qz8Rt1Vb4Ny7Hc0Fs6Ga2Pe9U"
 PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGP4z8AAAAMBAQDJ/pLvAAAAAElFTkSuQmCC"
 OTHER_ENGINE = """
-const semantics = { currentTurnFence: "before-current-turn-entry-v1", turnAdvancementIdempotency: "atomic-idempotent-v1" };
+const semantics = {
+  currentTurnFence: "before-current-turn-entry-v1",
+  turnAdvancementIdempotency: "atomic-idempotent-v1",
+};
 export default { id: "other", register: (api) => api.registerContextEngine("other", () => ({
   info: { id: "other", name: "Other", transcriptSemantics: semantics },
   ingest: async () => ({ ingested: false }),
@@ -255,8 +258,10 @@ def test_a_policy_edit_takes_effect_and_a_broken_one_keeps_the_last_good_policy(
         )
         assert shown(POLICY + "redactions:\n  - {id: badge, mach: x}\n") == "badge [REDACTED by stillroom: badge]"
         eventually(lambda: f"{home.policy}:3:" in home.log.read_text())
+        shown(POLICY + "disable: [promote_thread]\n")
+        assert {"recall", "promote_thread"} & set(home.turn("policy", "Go on.")[0].tools) == {"recall"}
     finally:
-        home.policy.write_text(POLICY)
+        shown(POLICY)
 
 
 @pytest.mark.parametrize(("fate", "reason"), [("killed", "the Python process"), ("hung", "no answer within")])

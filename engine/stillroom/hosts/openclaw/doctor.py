@@ -1,7 +1,6 @@
 """Finds out what is active by asking OpenClaw, the configured Python and the running gateway."""
 
 import json
-
 import subprocess
 from collections.abc import Iterator
 from filecmp import cmpfiles

@@ -10,7 +10,7 @@ from stillroom.engine import Engine
 from stillroom.errors import StillroomError, StoreError
 from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.trace import Trace
-from stillroom.hosts.openclaw.middleware import Middleware, inner_call, text_block
+from stillroom.hosts.openclaw.middleware import Middleware, ample_budget, inner_call, text_block
 from stillroom.messages import Json
 from stillroom.policy.model import Policy
 from stillroom.results import Distilled, Results
@@ -36,7 +36,7 @@ class _AlreadySent(Results):
     """A result reaches the history after the model has seen it, so only a compaction's budget may shorten it."""
 
     def distill(self, text: str, call: Call, budget: int | None, session: str, trace: Trace | None = None) -> Distilled:
-        return super().distill(text, call, budget or 4 * len(text) + 1000, session, trace)
+        return super().distill(text, call, budget or ample_budget(text), session, trace)
 
     def policy_for(self, session: str) -> Policy:
         """A compaction has to fit even while the distiller is switched off."""
@@ -71,12 +71,14 @@ class Host:
         memory = first.get("systemPromptAddition")
         memory = self._memory(context) if memory is None else memory
         budget = min((int(each["tokenBudget"]) for each in (first, event) if each.get("tokenBudget")), default=None)
-        request = {"role": "user", "content": event.get("prompt") or ""}
+        # After an overflow the prompt only says to continue, and the last results are what the model has yet to see.
+        resumes = given and given[-1]["role"] == "toolResult"
+        request = [] if resumes else [{"role": "user", "content": event.get("prompt") or ""}]
         reserved = self.engine.policy.tokenizer.count(memory)
-        history = self._history.assemble([*given, request], session, budget, reserved, preamble=memory)
+        history = self._history.assemble([*given, *request], session, budget, reserved, preamble=memory)
         if history.compacted:
             self._keep_tools(session)  # the notes offer `recall`, and may hide that tools were used
-        messages = history.messages[:-1]
+        messages = history.messages[:-1] if request else history.messages
         answer = {"estimatedTokens": history.tokens + reserved, "systemPromptAddition": memory}
         return answer if messages == given else answer | {"messages": messages}
 

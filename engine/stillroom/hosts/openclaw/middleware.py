@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,11 @@ def text_block(text: str) -> Json:
     return {"type": "text", "text": text}
 
 
+def ample_budget(text: str) -> int:
+    """A budget that the text fits, so that only redaction changes it."""
+    return 4 * len(text) + 1000
+
+
 def inner_call(call: Call, settings: Settings) -> Call:
     """The call that Tool Search's `tool_call` makes, or else the call itself."""
     if not (call.args and globs(settings["pacer"]["dispatch_tools"])(call.tool)):
@@ -41,12 +47,10 @@ class Middleware:
     def __init__(self, engine: Engine, window: int | None) -> None:
         settings, self._window = engine.policy.settings, window
         self._own = own = settings["openclaw"]
-        chars = max(cap["chars"] for cap in own["result_caps"] if cap["window"] <= (window or 0))
-        tokens = chars / settings["packer"]["chars_per_token"]
-        baseline = min(tokens, (window or tokens / own["result_share"]) * own["result_share"])
-        self._policy = engine.policy.adjusted(
-            "stats", {"baseline_tokens": min(round(baseline), settings["stats"]["baseline_tokens"])}
-        )
+        chars = max((cap["chars"] for cap in own["result_caps"] if cap["window"] <= (window or 0)), default=inf)
+        limits = chars / settings["packer"]["chars_per_token"], (window or inf) * own["result_share"]
+        baseline = round(min(*limits, settings["stats"]["baseline_tokens"]))
+        self._policy = engine.policy.adjusted("stats", {"baseline_tokens": baseline})
         self._results = Results(self._policy, engine.store)
         self._pacer = Pacer(self._results)
 
@@ -59,9 +63,7 @@ class Middleware:
             content, details = opened, get(details, "result.details")
         message = view({"role": "toolResult", "content": content})
         text, family = message.outputs[0].text, call.family(settings)
-        if is_cut := any(
-            _units(block.get("text", "")) in range(MAX_BLOCK_CHARS - 1, MAX_BLOCK_CHARS + 1) for block in content
-        ):
+        if is_cut := any(map(_was_cut, content)):
             text = _CUT_WORD.sub("", text)  # half of a secret would not be recognised
         said = view({"role": "assistant", "content": context.get("said") or []}).text
         intent = f"{context.get('prompt') or ''}\n{said}".strip()
@@ -69,7 +71,7 @@ class Middleware:
 
         # An agent that is denied `recall` could not get back what a view leaves out.
         can_recall = context.get("tools") is None or "recall" in context["tools"]
-        session, budget = context.get("sessionId") or "", None if can_recall else 4 * len(text) + 1000
+        session, budget = context.get("sessionId") or "", None if can_recall else ample_budget(text)
         shown = self._results.distill(self._results.clipped([text]), call, budget, session)
         body, line = self._paced(call, shown, event, context, bool(message.media))
         notes = list(self._notes(shown.source, body, family))
@@ -158,6 +160,11 @@ class Middleware:
 def _units(text: str) -> int:
     """A text's length as JavaScript counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def _was_cut(block: Json) -> bool:
+    """The host leaves no mark. It stops one short where it would split a surrogate pair."""
+    return _units(block.get("text", "")) in (MAX_BLOCK_CHARS - 1, MAX_BLOCK_CHARS)
 
 
 def _is_valid(block: object) -> bool:

@@ -35,10 +35,12 @@ export class Child {
     const id = ++this.#lastId;
     const line = `${JSON.stringify({ id, ...request })}\n`;
     return new Promise((resolve) => {
-      const timer = setTimeout(() => {
-        this.usable = false;
+      const giveUp = () => {
+        if (this.#pending.has(id)) this.usable = false;
         this.#settle(id, { error: `no answer within ${timeoutMs} ms` });
-      }, timeoutMs);
+      };
+      // If it was the host that stalled, the answer is waiting in the pipe and is read first.
+      const timer = setTimeout(() => setImmediate(giveUp), timeoutMs);
       this.#pending.set(id, { resolve, timer });
       this.#process.stdin.write(line);
     });
@@ -50,7 +52,7 @@ export class Child {
     clearTimeout(call?.timer);
     call?.resolve(reply);
     // The calls that were under way beside a slow one get their own full time.
-    if (!this.usable && this.#pending.size === 0) this.#process.kill("SIGKILL");
+    if (!this.usable && this.#pending.size === 0 && this.#process.pid) this.#process.kill("SIGKILL");
   }
 
   #ended(error) {

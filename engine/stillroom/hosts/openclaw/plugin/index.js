@@ -16,6 +16,7 @@ const shared = (globalThis[Symbol.for("stillroom.openclaw")] ??= {
 
 /** Keeps what the host tells only some hooks, to go with the session's later calls. A new child then knows it too. */
 function note({ sessionKey }, news) {
+  if (!sessionKey) return;
   const facts = { ...shared.facts.get(sessionKey), ...news };
   shared.facts.delete(sessionKey);
   shared.facts.set(sessionKey, facts);
@@ -23,15 +24,23 @@ function note({ sessionKey }, news) {
 }
 
 function connect(api, { python, bridgeTimeoutMs }) {
-  const warn = (text) => api.logger.warn(`stillroom: ${text}`);
+  function warn(text) {
+    try {
+      api.logger.warn(`stillroom: ${text}`);
+    } catch {
+      // The child outlives a reload, after which the host may refuse calls from the copy that started it.
+      console.warn(`stillroom: ${text}`);
+    }
+  }
   const onNotice = ({ log, tools }) => (tools ? (shared.tools = tools) : warn(log));
 
-  return async function ask(method, event, { sessionKey, sessionId, agentId, runId, workspaceDir }) {
+  return async function ask(method, event, { sessionKey, sessionId, agentId, runId, workspaceDir } = {}) {
     let reply;
     try {
       if (!shared.children.get(python)?.usable) shared.children.set(python, new Child(python, onNotice));
       const context = { ...shared.facts.get(sessionKey), sessionId, agentId, runId, workspaceDir };
-      reply = await shared.children.get(python).call({ method, config: api.pluginConfig, event, context }, bridgeTimeoutMs);
+      const request = { method, config: api.pluginConfig, event, context };
+      reply = await shared.children.get(python).call(request, bridgeTimeoutMs);
     } catch (error) {
       reply = { error: error.name };
     }
@@ -102,7 +111,7 @@ export default {
     const granted = plugins?.entries?.[manifest.id]?.hooks?.allowConversationAccess === true;
     api.on("before_message_write", ({ message }, context) => {
       if (message.role !== "assistant") return;
-      const said = granted ? message.content.filter((block) => block.type === "text") : [];
+      const said = granted && Array.isArray(message.content) ? message.content.filter((block) => block.type === "text") : [];
       note(context, { usage: message.usage, said });
     });
     if (granted) {
@@ -115,10 +124,10 @@ export default {
       api.on("before_prompt_build", beforePrompt, patience);
     }
 
-    api.on("gateway_start", () => void ask("status", {}, {}));
+    api.on("gateway_start", () => void ask("status"));
     api.registerGatewayMethod(
       "stillroom.status",
-      async ({ respond }) => respond(true, { ...(await ask("status", {}, {})), calls: shared.calls }),
+      async ({ respond }) => respond(true, { ...(await ask("status")), calls: shared.calls }),
       { scope: "operator.read" },
     );
   },

@@ -13,3 +13,4 @@ extends:
   - systems/pacer
   - systems/tiers
   - systems/openclaw
+  - systems/replay

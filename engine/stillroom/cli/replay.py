@@ -1,0 +1,100 @@
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from stillroom.cli import _shared as shared
+from stillroom.errors import InputError
+from stillroom.files import replace_file
+from stillroom.paths import POLICIES, policy_file
+from stillroom.policy import loader
+from stillroom.policy.model import Policy
+from stillroom.replay import readers
+from stillroom.replay.outcome import Replayed
+from stillroom.replay.report import Report
+from stillroom.replay.run import replay
+from stillroom.tokens import valid_unicode
+
+_DEFAULT = POLICIES / "default.yaml"
+
+
+@click.command("replay")
+@click.argument("paths", metavar="TRANSCRIPT...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
+@shared.policy_option
+@click.option("--compare", metavar="POLICY", help="A second policy to show beside the first: a file, or `default`.")
+@click.option("--token-budget", type=click.IntRange(min=1), help="The model's window, less the room for its reply.")
+@click.option("--html", type=click.Path(dir_okay=False, path_type=Path), help="Also write a page with charts here.")
+@shared.json_option
+def command(
+    paths: tuple[Path, ...],
+    policy: Path | None,
+    compare: str | None,
+    token_budget: int | None,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    """Show what a policy would have done to your own transcripts.
+
+    Reads Claude Code, Codex and pi sessions, OpenClaw's export, and OpenAI or Anthropic messages as JSON.
+    """
+    if html and not html.parent.is_dir():
+        raise InputError(f"cannot write {html}: there is no folder {html.parent}")
+    if html and html.exists() and any(map(html.samefile, paths)):
+        raise InputError(f"--html would overwrite the transcript {html}")
+    files = [policy_file(policy), *([_DEFAULT if compare == "default" else Path(compare)] if compare else [])]
+    policies = [loader.load(file) for file in files]
+    replays, warnings = _replayed(paths, policies, token_budget)
+    names = ["default" if file == _DEFAULT else file.name for file in files]
+    report = Report(names if len(set(names)) == len(names) else list(map(str, files)), replays, warnings, policies[0])
+    for warning in warnings:
+        click.echo(f"stillroom: {warning}", err=True)
+    if html:
+        from stillroom.replay.page import page
+
+        replace_file(html, valid_unicode(page(report)).encode())
+    shared.write_json(report.as_json()) if as_json else _print(report)
+
+
+def _replayed(
+    paths: Sequence[Path], policies: Sequence[Policy], token_budget: int | None
+) -> tuple[list[Replayed], list[str]]:
+    """Among several files, one that cannot be read is reported and passed over: a host's folder holds empty ones."""
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn
+
+    replays, warnings, console = [], [], Console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TextColumn("calls")
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Reading", total=None)
+        for number, path in enumerate(paths, 1):
+            try:
+                transcripts = readers.read(path, policies[0].settings["replay"]["max_mb"])
+            except InputError as error:
+                warnings.append(str(error))
+                continue
+            calls = sum(len(each.requests(stretch)) for each in transcripts for stretch in each.stretches)
+            progress.reset(task, total=calls, description=f"File {number} of {len(paths)}")
+            for transcript in transcripts:
+                replays.append(replay(transcript, policies, token_budget, lambda: progress.advance(task)))
+                warnings += transcript.warnings
+    if not replays:
+        raise InputError("\n".join(warnings))
+    return replays, warnings
+
+
+def _print(report: Report) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    for title, header, rows, text_columns in (report.summary(), *report.details()):
+        table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+        for index, name in enumerate(header):
+            table.add_column(name, justify="left" if index < text_columns else "right", overflow="fold")
+        for row in rows:
+            table.add_row(*row)
+        console.print(title, style="bold")
+        console.print(table if rows else "None.")
+        console.print()
+    console.print(report.basis)

@@ -1,0 +1,131 @@
+"""Middleware for LangChain's `create_agent`. It changes only what the model is sent, never the agent's state."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from langchain.agents.middleware import AgentMiddleware, ModelRequest, ModelResponse, ToolCallRequest
+from langchain_core.exceptions import ContextOverflowError
+from langchain_core.messages import BaseMessage, ToolMessage, convert_to_messages
+from langchain_core.utils.function_calling import convert_to_openai_tool
+from langgraph.config import get_config
+
+from stillroom.distill.call import Call
+from stillroom.engine import Engine
+from stillroom.messages import Json, tool_body
+from stillroom.paths import PathLike
+from stillroom.results import log
+from stillroom.spec import listed
+
+_ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
+# Some providers' blocks repeat `tool_calls`, and after streaming only that has the arguments.
+_CALL_BLOCKS = ("tool_use", "tool_call", "function_call")
+
+
+class StillroomMiddleware(AgentMiddleware):
+    """The session is the run's `thread_id`, or else `session`. The other options are those of `Engine.assemble`."""
+
+    def __init__(
+        self,
+        engine: Engine | None = None,
+        *,
+        token_budget: int | None = None,
+        workspace: PathLike | None = None,
+        session: str | None = None,
+    ) -> None:
+        super().__init__()
+        self.engine, self._session = engine or Engine.load(), session
+        self._token_budget, self._workspace = token_budget, workspace
+
+    def wrap_model_call(self, request: ModelRequest, handler: Callable[[ModelRequest], ModelResponse]) -> ModelResponse:
+        with _unless_too_long():
+            return handler(self._assembled(request))
+        return handler(self._assembled(request, force=True))
+
+    async def awrap_model_call(
+        self, request: ModelRequest, handler: Callable[[ModelRequest], Awaitable[ModelResponse]]
+    ) -> ModelResponse:
+        with _unless_too_long():
+            return await handler(await asyncio.to_thread(self._assembled, request))
+        return await handler(await asyncio.to_thread(self._assembled, request, force=True))
+
+    def wrap_tool_call(self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Any]) -> Any:
+        return self._answer(request) or handler(request)
+
+    async def awrap_tool_call(
+        self, request: ToolCallRequest, handler: Callable[[ToolCallRequest], Awaitable[Any]]
+    ) -> Any:
+        return await asyncio.to_thread(self._answer, request) or await handler(request)
+
+    def _thread(self) -> str | None:
+        thread = get_config().get("configurable", {}).get("thread_id")
+        return self._session if thread is None else str(thread)
+
+    def _assembled(self, request: ModelRequest, force: bool = False) -> ModelRequest:
+        system = listed(request.system_message)
+        originals = [*system, *request.messages]
+        given = [_plain(message) | {"position": position} for position, message in enumerate(originals)]
+        tools = [tool if isinstance(tool, dict) else convert_to_openai_tool(tool) for tool in request.tools]
+        sent = self.engine.assemble(given, tools, self._thread(), self._token_budget, self._workspace, force=force)
+        if not sent.fits:
+            log.warning("the request has %d tokens, which is over the token budget", sent.tokens)
+        messages = [_restored(message, given, originals) for message in sent.messages]
+        own = {_name(plain): tool for plain, tool in zip(tools, request.tools, strict=True)}
+        offered = {_name(tool): own.get(_name(tool), tool) for tool in sent.tools or ()}
+        if request.tool_choice not in (None, "auto"):  # it may name a tool that would be withheld
+            offered = own | offered
+        return request.override(messages=messages[len(system) :], tools=list(offered.values()))
+
+    def _answer(self, request: ToolCallRequest) -> ToolMessage | None:
+        """For a call of one of our tools, or a write that would save one of our markers."""
+        engine, (name, args, call_id) = self.engine, map(request.tool_call.get, ("name", "args", "id"))
+        if request.tool is None and name in engine.toolbox:
+            return ToolMessage(engine.call_tool(name, args, self._thread()), name=name, tool_call_id=call_id)
+        settings = engine.policy.settings
+        writes = Call(name).family(settings) in settings["history"]["working_set"]["writers"]
+        if writes and (refusal := engine.check_write(args)):
+            return ToolMessage(refusal, name=name, tool_call_id=call_id, status="error")
+        return None
+
+
+@contextmanager
+def _unless_too_long() -> Iterator[None]:
+    """Swallows a provider's refusal of an oversized request. LangChain does not recognise OpenAI's by its code."""
+    try:
+        yield
+    except Exception as error:
+        if not (isinstance(error, ContextOverflowError) or getattr(error, "code", None) == "context_length_exceeded"):
+            raise
+
+
+def _name(tool: Json) -> str:
+    """A provider's own tool may have no name."""
+    return str(tool_body(tool).get("name") or tool)
+
+
+def _is_call(block: object) -> bool:
+    return isinstance(block, dict) and block.get("type") in _CALL_BLOCKS
+
+
+def _plain(message: BaseMessage) -> dict[str, Any]:
+    """Not LangChain's own conversion, which rewrites or refuses the providers' blocks."""
+    content = message.content
+    if isinstance(content, list):
+        content = [{"type": "text", "text": b} if isinstance(b, str) else b for b in content if not _is_call(b)]
+    plain = {"role": getattr(message, "role", None) or _ROLES.get(message.type, message.type), "content": content}
+    if isinstance(message, ToolMessage):
+        return plain | {"tool_call_id": message.tool_call_id, "isError": message.status == "error"}
+    calls = [*getattr(message, "tool_calls", ()), *getattr(message, "invalid_tool_calls", ())]
+    return plain | {"tool_calls": [{"id": call["id"], "name": call["name"], "input": call["args"]} for call in calls]}
+
+
+def _restored(message: Json, given: list[dict[str, Any]], originals: list[BaseMessage]) -> BaseMessage:
+    """The agent's own object, or a copy of it with new content, or a message of ours."""
+    if "position" not in message:
+        return convert_to_messages([message])[0]
+    original, content = originals[message["position"]], message["content"]
+    if content == given[message["position"]]["content"]:
+        return original
+    calls = list(filter(_is_call, listed(original.content)))
+    return original.model_copy(update={"content": [*content, *calls] if calls else content})

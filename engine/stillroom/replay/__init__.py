@@ -1,0 +1,1 @@
+"""Shows what a policy would have done to recorded conversations."""

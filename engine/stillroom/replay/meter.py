@@ -1,0 +1,71 @@
+"""One ruler for the recorded requests and for each policy's."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from stillroom.evaluator.patterns import pattern
+from stillroom.markers import strings
+from stillroom.messages import Json, ToolCall, view
+from stillroom.policy.model import Policy
+
+
+class Measured(NamedTuple):
+    message: Json
+    text: str
+    """All that the model reads in it."""
+    piece: tuple[object, int]
+    """For the bill."""
+
+
+class Meter:
+    def __init__(self, policy: Policy) -> None:
+        self.policy, self._settings = policy, policy.settings["replay"]
+        self._count = lru_cache(maxsize=8)(policy.tokenizer.count)
+
+    def measure(self, message: Json) -> Measured:
+        """Signed thinking counts as nothing: what a provider charges for it is not in a transcript."""
+        seen, settings, count_each = view(message), self.policy.settings["history"], self.policy.tokenizer.count_each
+        own = [seen.text, *(text for call in seen.calls for text in (call.name, *strings(call.args)))]
+        own += strings(seen.unread)
+        outputs = [output.text for output in seen.outputs]
+        tokens = sum(count_each(own)) + sum(map(self.as_sent, count_each(outputs)))
+        tokens += settings["message_tokens"] + seen.media * settings["media_tokens"]
+        text = "\n".join([*own, *outputs])
+        return Measured(message, text, ((seen.role, text, len(seen.signed)), tokens))
+
+    def as_sent(self, tokens: int) -> int:
+        """A host would have cut a longer output, so no more than this can be saved on one."""
+        return min(tokens, int(self.policy.settings["stats"]["baseline_tokens"]))
+
+    def tools(self, tools: Sequence[Json] | None) -> tuple[object, int]:
+        text = json.dumps(tools, ensure_ascii=False) if tools else ""
+        return text, self._count(text)
+
+    def facts(self, text: str) -> set[str]:
+        found = pattern(self._settings["fact"]).finditer(text, self.policy.deadline(len(text)))
+        return {match[0] for match in found}
+
+    def quoted(self, call: ToolCall) -> set[str]:
+        """The lines that an edit quotes from its file."""
+        edits = self._settings["edits"]
+        lines = [line for text in _named(call.args, edits["args"]) for line in text.split("\n")]
+        for text in strings(call.args):
+            if pattern(edits["patch"]).search(text, deadline := self.policy.deadline(len(text))):
+                lines += pattern(edits["patch_line"]).findall(text, deadline)
+        return {line for line in map(str.strip, lines) if len(line) >= edits["min_chars"]}
+
+
+def shows(request: Sequence[Measured], text: str) -> bool:
+    """Latest first, since that is where an agent mostly takes things from."""
+    return any(text in each.text for each in reversed(request))
+
+
+def _named(value: object, names: Sequence[str]) -> Iterator[str]:
+    if isinstance(value, Mapping):
+        for name, inner in value.items():
+            yield from strings(inner) if name in names else _named(inner, names)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _named(inner, names)

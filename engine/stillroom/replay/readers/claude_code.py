@@ -1,0 +1,81 @@
+"""Claude Code's sessions. Each block of a reply is an entry, and parallel calls' results branch off the path."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from stillroom.messages import Json, view
+from stillroom.replay.readers.tree import branch
+from stillroom.replay.transcript import Record, Said, Transcript, checked
+from stillroom.spec import listed
+
+FORMAT = "Claude Code"
+_SPEAKERS = ("user", "assistant")
+
+
+def recognises(data: Json) -> bool:
+    return "uuid" in data and "parentUuid" in data
+
+
+def read(transcript: Transcript, records: Sequence[Record]) -> None:
+    replies: dict[object, list[Any]] = {}
+    for record in _conversation(transcript, records):
+        entry = record.data
+        with transcript.reading(record):
+            if entry.get("subtype") == "compact_boundary":
+                transcript.restart(_preserved(transcript.said, entry))
+            # A synthetic reply is the host's own notice, such as an API error.
+            if entry["type"] not in _SPEAKERS or entry["message"].get("model") == "<synthetic>":
+                continue
+            message = view(checked(entry["message"]))
+            blocks = list(message.blocks) or [{"type": "text", "text": message.text}]
+            if message.role == "assistant":
+                if (name := message.source.get("id", record.where)) not in replies:
+                    transcript.add(record, {"role": "assistant", "content": replies.setdefault(name, [])})
+                replies[name] += blocks
+            else:
+                transcript.add(record, {"role": "user", "content": blocks})
+
+
+def _conversation(transcript: Transcript, records: Sequence[Record]) -> list[Record]:
+    """Meta entries stay, since the model was sent them. A side chain is a subagent's, unless the file has no other."""
+    for record in records:
+        if record.data.get("type") in _SPEAKERS and "uuid" not in record.data:
+            transcript.warn(record, "left out: it lacks 'uuid'")
+    linked = list({str(record.data["uuid"]): record for record in records if "uuid" in record.data}.values())
+    main = [record for record in linked if not record.data.get("isSidechain")] or linked
+    while main and main[-1].data.get("type") not in _SPEAKERS:
+        main.pop()
+    path = branch(transcript, main, "uuid", "parentUuid", "logicalParentUuid")
+    return _with_whole_rounds(path, main)
+
+
+def _with_whole_rounds(path: Sequence[Record], records: Sequence[Record]) -> list[Record]:
+    """Adds the blocks and results of each reply on the path that lie off it."""
+    on_path = {record.where for record in path}
+    answered = {call for record in path for call in _ids(record, "tool_use_id")}
+    askers = {call: _reply(record) for record in records for call in _ids(record, "id")}
+    strays: dict[str | None, list[Record]] = {}
+    for record in records:
+        reply = _reply(record) or next((askers.get(call) for call in _ids(record, "tool_use_id") - answered), None)
+        if reply and record.where not in on_path:
+            strays.setdefault(reply, []).append(record)
+    backwards = [each for record in reversed(path) for each in [*strays.pop(_reply(record), [])[::-1], record]]
+    return backwards[::-1]
+
+
+def _reply(record: Record) -> str | None:
+    message = record.data.get("message")
+    return str(message["id"]) if isinstance(message, dict) and "id" in message else None
+
+
+def _ids(record: Record, key: str) -> set[str]:
+    message = record.data.get("message")
+    blocks = listed(message.get("content")) if isinstance(message, dict) else []
+    return {str(block[key]) for block in blocks if isinstance(block, dict) and key in block}
+
+
+def _preserved(said: Sequence[Said], boundary: Json) -> Sequence[Said]:
+    segment = (boundary.get("compactMetadata") or {}).get("preservedSegment") or {}
+    names = [each.record.data["uuid"] for each in said]
+    head, tail = segment.get("headUuid"), segment.get("tailUuid")
+    return said[names.index(head) : names.index(tail) + 1 if tail in names else None] if head in names else []

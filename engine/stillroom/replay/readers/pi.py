@@ -1,0 +1,62 @@
+"""The sessions of pi, which OpenClaw's follow."""
+
+from collections.abc import Sequence
+
+from stillroom.messages import Json
+from stillroom.replay.readers.tree import branch
+from stillroom.replay.transcript import Record, Said, Transcript, checked
+
+FORMAT = "pi or OpenClaw"
+
+
+def recognises(data: Json) -> bool:
+    return data.get("type") == "message" and "message" in data
+
+
+def read(transcript: Transcript, records: Sequence[Record]) -> None:
+    if any("parentId" in record.data for record in records):
+        linked = [record for record in records if "id" in record.data or recognises(record.data)]
+        for record in linked:
+            if recognises(record.data) and "parentId" not in record.data:
+                transcript.warn(record, "it lacks 'parentId', so what came before it may be left out")
+        records = branch(transcript, linked, "id", "parentId")
+    follow(transcript, records)
+
+
+def follow(transcript: Transcript, records: Sequence[Record]) -> None:
+    """Reads the entries of one branch."""
+    for index, record in enumerate(records):
+        entry = record.data
+        with transcript.reading(record):
+            if entry["type"] in ("compaction", "reset"):
+                summary = [Said(checked(_user(entry["summary"])), record)] if entry["type"] == "compaction" else []
+                kept = {each.where for each in records[_first_kept(entry, records, index) : index]}
+                transcript.restart([*summary, *(each for each in transcript.said if each.record.where in kept)])
+            elif message := _message(entry):
+                transcript.add(record, message)
+
+
+def _first_kept(entry: Json, records: Sequence[Record], end: int) -> int:
+    """The first version of the format has no ids, and counts entries."""
+    if name := entry.get("firstKeptEntryId"):
+        return next((index for index in reversed(range(end)) if records[index].data.get("id") == name), end)
+    first: int = entry.get("firstKeptEntryIndex", end)
+    return first
+
+
+def _message(entry: Json) -> Json | None:
+    """What the host sends for an entry, without the few words that it wraps around a summary or a user's command."""
+    if entry["type"] in ("custom_message", "branch_summary"):
+        return _user(entry["summary" if entry["type"] == "branch_summary" else "content"])
+    if entry["type"] != "message":
+        return None
+    message: Json = entry["message"]
+    if message.get("excludeFromContext") or message.get("stopReason") in ("aborted", "error"):
+        return None
+    if message["role"] == "bashExecution":
+        return _user(f"{message['command']}\n{message['output']}")
+    return _user(message["content"]) if message["role"] in ("custom", "hookMessage") else message
+
+
+def _user(content: object) -> Json:
+    return {"role": "user", "content": content}

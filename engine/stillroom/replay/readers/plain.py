@@ -1,0 +1,43 @@
+"""OpenAI chat or Anthropic messages, bare or inside request objects."""
+
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+
+from stillroom.messages import Json, tool_body
+from stillroom.replay.transcript import Record, Transcript, numbered
+from stillroom.spec import listed
+
+FORMAT = "messages"
+
+
+def recognises(data: Json) -> bool:
+    return "role" in data
+
+
+def read(transcript: Transcript, records: Sequence[Record]) -> None:
+    for record in records:
+        with transcript.reading(record):
+            transcript.add(record, record.data)
+
+
+def requests(name: str, records: Sequence[Record], warnings: list[str]) -> Iterator[Transcript]:
+    """Each is a conversation, except one that the next goes on from, as in a log of requests."""
+    for record, following in zip_longest(records, records[1:]):
+        messages = listed(record.data.get("messages"))
+        if not messages:
+            warnings.append(f"{name}, {record.where}: left out: it has no 'messages'")
+        elif not following or listed(following.data.get("messages"))[: len(messages)] != messages:
+            transcript = Transcript(f"{name}, {record.where}" if len(records) > 1 else name, FORMAT)
+            preamble(transcript, record, record.data.get("system"), record.data.get("tools"))
+            read(transcript, transcript.objects(numbered("message", messages)))
+            yield transcript
+
+
+def preamble(transcript: Transcript, record: Record, system: object, tools: object) -> None:
+    if system:
+        with transcript.reading(Record(f"{record.where}, the system prompt", {})):
+            transcript.add(record, {"role": "system", "content": system})
+    for tool in transcript.objects(numbered("tool", tools)):
+        with transcript.reading(tool):
+            tool_body(tool.data).get("name", "").strip()
+            transcript.tools.append(tool.data)

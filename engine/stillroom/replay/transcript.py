@@ -1,0 +1,112 @@
+"""A recorded conversation, as the model received it."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from stillroom.errors import InputError
+from stillroom.messages import Json, view
+from stillroom.spec import listed
+
+
+class Record(NamedTuple):
+    where: str
+    """Such as `line 7`."""
+    data: Any
+
+    @property
+    def at(self) -> float | None:
+        with suppress(KeyError, TypeError, ValueError):
+            moment = datetime.fromisoformat(self.data["timestamp"])
+            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        return None
+
+
+def numbered(noun: str, items: object) -> list[Record]:
+    return [Record(f"{noun} {number}", data) for number, data in enumerate(listed(items), 1)]
+
+
+class Said(NamedTuple):
+    message: Json
+    record: Record
+
+
+class Stretch(NamedTuple):
+    """The history from one of the host's own compactions to the next."""
+
+    said: list[Said]
+    carried: int
+    """How many of the messages come from before the compaction."""
+
+
+@dataclass(eq=False)
+class Transcript:
+    name: str
+    format: str
+    warnings: list[str] = field(default_factory=list)
+    tools: list[Json] = field(default_factory=list)
+    stretches: list[Stretch] = field(default_factory=lambda: [Stretch([], 0)])
+
+    @property
+    def said(self) -> list[Said]:
+        return self.stretches[-1].said
+
+    def add(self, record: Record, message: Json) -> None:
+        self.said.append(Said(checked(message), record))
+
+    def restart(self, kept: Sequence[Said] = ()) -> None:
+        """The host went on with only its system prompt and these messages."""
+        system = [each for each in self.said[:1] if each.message["role"] == "system" and each not in kept]
+        self.stretches.append(Stretch([*system, *kept], len(system) + len(kept)))
+
+    def requests(self, stretch: Stretch) -> list[int]:
+        """The length of the history at each model call: before a reply, or at an end that awaits one."""
+        roles = [view(each.message).role for each in stretch.said]
+        awaits = stretch is self.stretches[-1] and roles[-1:] in (["user"], ["tool"])
+        roles += ["assistant"] * awaits
+        return [index for index in range(max(stretch.carried, 1), len(roles)) if roles[index] == "assistant"]
+
+    def warn(self, record: Record, problem: str) -> None:
+        self.warnings.append(f"{self.name}, {record.where}: {problem}")
+
+    def objects(self, records: Sequence[Record]) -> list[Record]:
+        for record in records:
+            if not isinstance(record.data, dict):
+                self.warn(record, "left out: it is not a whole JSON object")
+        return [record for record in records if isinstance(record.data, dict)]
+
+    @contextmanager
+    def reading(self, record: Record) -> Iterator[None]:
+        """A record of the wrong shape is reported and left out."""
+        try:
+            yield
+        except InputError as error:
+            self.warn(record, f"left out: {error}")
+        except KeyError as error:
+            self.warn(record, f"left out: it lacks {error}")
+        except (TypeError, AttributeError):
+            self.warn(record, f"left out: a field does not have the type that it has in {self.format} records")
+
+    def check_pairs(self) -> None:
+        asked = set[str]()
+        for said, carried in self.stretches:
+            for index, (message, record) in enumerate(said):
+                seen = view(message)
+                asked.update(call.id for call in seen.calls)
+                if index >= carried and any(output.call_id not in asked for output in seen.outputs):
+                    self.warn(record, "this result answers no call, so no rule for its tool can match it")
+
+
+def checked(message: Json) -> Json:
+    seen = view(message)
+    if seen.role == "other":
+        raise InputError("its role is none of system, developer, user, assistant and tool")
+    if not isinstance(message.get("content"), str | list) and not (seen.calls or message.get("refusal")):
+        raise InputError("its content is neither text nor a list of blocks")
+    names = [*(name for call in seen.calls for name in call[:2]), *(output.call_id for output in seen.outputs)]
+    if not all(isinstance(name, str) for name in names):
+        raise InputError("a call's id or name is not text")
+    seen.unread, seen.signed  # noqa: B018 (both raise on a field of the wrong type)
+    return message

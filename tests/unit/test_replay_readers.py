@@ -1,0 +1,178 @@
+import json
+
+import pytest
+
+import transcripts
+from conversations import reply, results, said, user
+from stillroom import InputError
+from stillroom.messages import view
+from stillroom.replay import readers
+from transcripts import ANSWER, FILES, REQUEST, codex_item, codex_text, lines
+
+EXPECTED = list(map(said, transcripts.messages()))
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(content, name="t.jsonl", max_mb=10):
+        content = lines(content) if isinstance(content, list) else content
+        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        (transcript,) = readers.read(tmp_path / name, max_mb)
+        return transcript
+
+    return read
+
+
+def heard(transcript):
+    return [said(each.message) for each in transcript.said]
+
+
+def texts(transcript):
+    return [text for _, text, _, _ in heard(transcript)]
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_every_format_gives_the_same_conversation(read, name, encoding):
+    transcript = read(FILES[name].replace("\n", "\r\n\r\n").encode(encoding))
+    assert heard(transcript)[:7] == EXPECTED[:7] and not transcript.warnings
+    assert transcript.requests(transcript.stretches[0]) == [1, 3, 5, 7]
+
+
+@pytest.mark.parametrize("name", ["claude-code.jsonl", "codex.jsonl", "pi.jsonl", "events.jsonl", "messages.jsonl"])
+def test_a_damaged_line_is_named_and_the_rest_is_read(read, name):
+    rows = FILES[name].splitlines()
+    number = next(n for n, row in enumerate(rows, 1) if "./count 1" in row)
+    rows[number - 1] = rows[number - 1][:40]
+    transcript = read("\n".join(rows))
+    assert f"t.jsonl, line {number}: left out" in transcript.warnings[0]
+    assert "answers no call" in transcript.warnings[-1]
+    assert heard(transcript) == EXPECTED[:3] + EXPECTED[4:]
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"role": "User", "content": "x"},
+        {"role": "user", "parts": ["x"]},
+        {"role": "user", "content": {"text": "x"}},
+        {"role": "user", "content": ["x"]},
+        {"role": "assistant", "tool_calls": "x"},
+        {"role": "tool", "tool_call_id": ["x"], "content": "x"},
+        {"content": "x"},
+        7,
+    ],
+)
+def test_a_message_of_the_wrong_shape_is_named(read, message):
+    transcript = read(json.dumps({"messages": [user("Hi."), message, reply("openai", "Hello.")]}))
+    assert texts(transcript) == ["Hi.", "Hello."] and "message 2: left out" in transcript.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "neither JSON nor JSON Lines"),
+        (FILES["openai.json"][:-9], r"line \d+ column \d+"),
+        ('{"name": "package"}', "not a transcript"),
+        ('[{"role": "system", "content": "x"}]', "no model call"),
+        ("[" * 100_000, "nested too deeply"),
+        (b'{"role": "user"}\n{"role": "caf\xe9"}', "line 2: not utf-8"),
+        (" " * 2**20 + "[]", "settings.replay.max_mb"),
+    ],
+    ids=range(7),
+)
+def test_an_unusable_file_is_refused_with_the_cause(read, content, cause):
+    with pytest.raises(InputError, match=cause):
+        read(content, max_mb=1)
+
+
+def entry(uuid, parent, message, **fields):
+    return {"type": message["role"], "uuid": uuid, "parentUuid": parent, "message": message, **fields}
+
+
+def test_claude_code_follows_the_leaf_and_keeps_meta_entries(read):
+    records = [
+        *transcripts.claude_code(),
+        entry("old", "e7", user("Abandoned.")),
+        entry("meta", "e7", user("A skill's text."), isMeta=True),
+        entry("error", "meta", reply("anthropic", "API error") | {"model": "<synthetic>"}),
+        entry("new", "error", user("Again.")),
+        entry("side", None, user("A subagent's task."), isSidechain=True),
+        {"type": "progress", "uuid": "late", "parentUuid": "old"},
+    ]
+    assert texts(read(records))[7:] == [ANSWER, "A skill's text.", "Again."]
+    assert heard(read([each | {"isSidechain": True} for each in transcripts.claude_code()])) == EXPECTED
+
+
+def test_claude_code_joins_a_replys_blocks_and_finds_its_parallel_results(read):
+    first, second = (reply("anthropic", "", [(id, "Read", {})]) | {"id": "m"} for id in "ab")
+    (one,), (two,) = results("anthropic", {"a": "one"}), results("anthropic", {"b": "two"})
+    records = [entry("u", None, user("Go.")), entry("a", "u", first), entry("b", "a", second)]
+    transcript = read([*records, entry("r", "a", one), entry("s", "b", two)])
+    assert [(len(calls), outputs) for _, _, calls, outputs in heard(transcript)[1:]] == [
+        (2, []),
+        (0, ["one"]),
+        (0, ["two"]),
+    ]
+
+
+def test_a_loop_of_parent_links_ends_with_a_warning(read):
+    records = transcripts.pi()
+    records[3]["parentId"] = "e5"
+    transcript = read(records)
+    assert heard(transcript) == EXPECTED and "line 4: its parent is missing" in transcript.warnings[0]
+
+
+def test_the_history_goes_on_from_a_hosts_compaction(read):
+    boundary = {"type": "system", "subtype": "compact_boundary", "uuid": "b", "logicalParentUuid": "e7"}
+    boundary["compactMetadata"] = {"preservedSegment": {"headUuid": "e7", "tailUuid": "e7"}}
+    claude = read([*transcripts.claude_code(), boundary, entry("s", "b", user("Summary."), isCompactSummary=True)])
+    compaction = {"type": "compaction", "id": "c", "parentId": "e7", "summary": "Summary.", "firstKeptEntryId": "e7"}
+    pi = read([*transcripts.pi(), compaction])
+    codex = read([*transcripts.codex(), {"type": "compacted", "payload": {"message": "Summary."}}])
+    replacement = {"message": "", "replacement_history": [codex_text("user", "Only this.")["payload"]]}
+    replaced = read([*transcripts.codex(), {"type": "compacted", "payload": replacement}])
+    assert texts(claude) == [ANSWER, "Summary."] and texts(pi) == ["Summary.", ANSWER]
+    assert texts(codex) == [REQUEST, "Summary."] and texts(replaced) == ["Only this."]
+    assert all(len(each.stretches[0].said) == 8 for each in (claude, pi, codex, replaced))
+
+
+def test_pi_sends_what_the_host_would(read):
+    extra = [
+        {"type": "message", "message": reply("openclaw", "Cut of") | {"stopReason": "aborted"}},
+        {"type": "message", "message": {"role": "bashExecution", "command": "ls", "output": "a.txt"}},
+        {"type": "message", "message": {"role": "bashExecution", "excludeFromContext": True}},
+        {"type": "custom", "data": {}},
+        {"type": "custom_message", "content": "A note."},
+    ]
+    records = transcripts.linked([*transcripts.pi(), *extra], "id", "parentId")
+    abandoned = {"type": "message", "id": "x", "parentId": "e0", "message": user("Abandoned.")}
+    assert texts(read([*records[:-1], abandoned, records[-1]]))[7:] == [ANSWER, "ls\na.txt", "A note."]
+
+
+def test_codex_joins_a_reply_marks_failures_and_rolls_back(read):
+    transcript = read(
+        [
+            codex_text("user", "Go."),
+            codex_text("assistant", "Patching."),
+            *(codex_item("custom_tool_call", name="apply_patch", input="patch", call_id=id) for id in "ab"),
+            codex_item("custom_tool_call_output", call_id="a", output="Exit code: 2\nOutput:\nno"),
+            codex_item("custom_tool_call_output", call_id="b", output="Exit code: 0\nOutput:\nExit code: 1"),
+            codex_text("user", "Undone."),
+            {"type": "event_msg", "payload": {"type": "thread_rolled_back", "num_turns": 1}},
+        ]
+    )
+    _, answer, *outputs = (view(each.message) for each in transcript.said)
+    assert answer.text == "Patching." and [call.args for call in answer.calls] == [{"input": "patch"}] * 2
+    assert [each.outputs[0].failed for each in outputs] == [True, False]
+
+
+def test_the_system_prompt_and_tools_are_read_where_they_are_recorded(read, tmp_path):
+    tools = [{"name": "exec", "parameters": {}}]
+    (tmp_path / "system-prompt.txt").write_text("Be brief.")
+    (tmp_path / "tools.json").write_text(json.dumps(tools))
+    compiled = {"source": "runtime", "type": "context.compiled", "data": {"systemPrompt": "Be brief.", "tools": tools}}
+    request = {"system": [{"type": "text", "text": "Be brief."}], "tools": tools, "messages": transcripts.messages()}
+    found = [read(FILES["session-branch.json"]), read(json.dumps(request))]
+    found += [read([compiled, *transcripts.openclaw_events()], "events.jsonl"), *readers.read(tmp_path, 10)]
+    assert all(each.tools == tools and heard(each) == [("system", "Be brief.", [], []), *EXPECTED] for each in found)

@@ -113,6 +113,8 @@ groups:
     - spread: {forward: 0.5, backward: 0.5}
     - fold: {ignore: '', power: 1.5, most: 4}
     - score: {weight: -0.04}  # what is left at the base score after any discount is not worth its tokens
+    # The message of an exception, which its own stack must not crowd out.
+    - scale: {match: '^[\w.]*(?:Error|Exception): ', by: 2.5}
     # The verdict.
     - score: {match: *totals, last: 1, weight: 20}
     - score: {match: *exit, first: 1, weight: 20}

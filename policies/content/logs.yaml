@@ -9,17 +9,19 @@ groups:
           - '^\s*(?:not ok\b|Failures?:|Failed tests?:|\[-\] |[✕✖✗✘×●] |❌  |[0-9]+\) \S)'
           - '^(?:E   |_{3,} \S.* _{3,}$)'
           - '(?i)\bfailed (?:on line|test|at|assert)|\btests? failed|Dubious, test|^Offenses:'
+        unless: '(?: OK|\.\.\. ok| PASSED)\s*$|[✓✔√]|XFAIL|^\++ ?\w+='
         weight: 7
         before: 5
         after: 45
         decay: 0.8
+    - score: {match: 'ERROR: \w+Sanitizer|WARNING: ThreadSanitizer|WARNING: DATA RACE', last: 3, weight: 20, after: 30, decay: 0.95}
     # An error from a compiler, a tool or a runtime.
     - score:
         match:
           - '(?i)\b(?:error|fatal|panic)(?: ?\[?[a-z]{1,4}[0-9]+\]?)?(?::|!|\])'
           - '(?:Error|Exception|Failure)(?::|$)'
           - '\bERROR\b'
-          - '^Traceback|panicked at|Caused by:|Segmentation fault|core dumped|Sanitizer: |^\*\* \(|^! [A-Z]|^E: |^Error in '
+          - '^Traceback|panicked at|Caused by:|Segmentation fault|core dumped|^\*\* \(|^! [A-Z]|^E: |^Error in '
         weight: 3
         dilute: 0.1
         before: 2
@@ -87,11 +89,12 @@ groups:
     - scale: {match: '" exited with 0', since: '^\$ ', by: 0.3, decay: 1}
     - scale: {match: '^(?:Build system information|##\[group\]Runner Image$)', until: '^\$ |^##\[group\]Run ', by: 0.2, decay: 1}
     - scale: {match: '^(?:Done\. Your build exited|Post job cleanup|store build cache)', until: '^##\[group\]Run ', by: 0.3, decay: 1}
+    - scale: {match: '^##\[group\]Run ', until: '^##\[endgroup\]', by: 0.3, decay: 1}  # the step's own script
     # Routine lines, whatever words they hold.
     - scale:
         match:
-          - '^\s*(?:ok |--- PASS|PASS\b|=== RUN|SKIP\b|XFAIL\b|\[\+\] )|[✓✔√]'
-          - '(?:\.\.\. ?|: |  )(?:ok|OK|done|skipped)\b|\b(?:PASSED|SKIPPED|UP-TO-DATE|SUCCESS)\b|\bOK \]'
+          - '^\s*(?:ok |--- PASS|PASS\b|=== RUN|SKIP\b|\[\+\] )|[✓✔√]'
+          - '(?:\.\.\. ?|: |  )(?:ok|OK|done|skipped)\b|\b(?:PASSED|SKIPPED|UP-TO-DATE|SUCCESS|XFAIL)\b|\bOK \]|s OK$'
           - '(?i)\b(?:failures|errors|failed): 0\b(?!.*(?:failures|errors): [1-9])|\b0 (?:failed|errors|failures)'
         by: 0.08
     - scale:
@@ -99,6 +102,7 @@ groups:
           - '\b(?:Download(?:ing|ed)|Installing|Fetching|Compiling|Collecting|Unpacking|Setting up|Selecting|Preparing)\b'
           - '^(?:Get:|Hit:|Ign:|\$ export |remote: |Receiving |Resolving |Requirement already)'
           - '(?i)deprecat'
+          - '^\+{1,3} ?(?:local |set |shift|: |echo |export |test |\w+=)'  # a shell's trace of itself
         by: 0.2
     # A build tool's own report that something under it failed.
     - scale:

@@ -76,7 +76,7 @@ groups:
     - score: {label: last, weight: 2}
     - score: {label: odd, weight: 2}
     - use: json-trouble
-    - contrast: {weight: 20, field_ends: '":', margin: 1.5}
+    - relevant: {weight: 20, contrast: {field_ends: '":', margin: 1.5}}
     - together: {record: item, above: 2, share: 0.5}
     - scale: {by: 0.1}
     - scale:
@@ -98,7 +98,7 @@ groups:
           - '^"(?:node_id|gravatar_id|avatar_url|etag|selfLink|managedFields|_links|integrity)":'
         by: 0.1
     - scale: {label: more, by: 0.7}
-    - fade: {after: 1, power: 0, depth: 0.93}
+    - fade: {power: 0, depth: 0.93}
     - score: {weight: -0.3}
   json-trouble:
     - score:
@@ -216,7 +216,7 @@ rules:
       - score: {label: top, first: 60, weight: 2}
       - scale: {label: repeat, by: 0.5}
       - fade: {after: 20, power: 1, depth: 0.5}
-      - contrast: {weight: 3, field_ends: '":', margin: 1.5}
+      - relevant: {weight: 3, contrast: {field_ends: '":', margin: 1.5}}
       - inherit: {parent: 0.4, sibling: 0}
       - together: {record: item, above: 2, share: 0.3}
     tests:

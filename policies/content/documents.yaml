@@ -41,7 +41,7 @@ groups:
     - scale: {label: aside, by: 0.03}
     - score: {label: title, last: 1, weight: 2}
     - score: {first: 1, weight: 6}
-    - fold: {ignore: '', power: 4}
+    - fold: {power: 4}
     - use: host-notes
 
 rules:

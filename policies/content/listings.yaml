@@ -44,7 +44,7 @@ rules:
     steps:
       - score: {weight: 0.4}
       - score: {label: hit, weight: 2}
-      - taper: {power: 0.4}
+      - fade: {power: 0.4}
       - relevant: {weight: 2}
       - spread: {forward: 0.85, backward: 0.6}
       - by_size: {power: 0.4}
@@ -81,7 +81,7 @@ rules:
       paths: {share: 0.8, deeper: 0.6}
     steps:
       - scale: {label: folder, by: 2}
-      - taper: {power: 0.2}
+      - fade: {power: 0.2}
       - relevant: {weight: 1.2}
       - use: listing
     tests:

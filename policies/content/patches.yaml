@@ -61,7 +61,7 @@ rules:
           - '(?:^|/)(?:vendor|node_modules|dist|generated|__generated__|__snapshots__)/'
     steps:
       - score: {weight: 1}
-      - taper: {power: 0.5}
+      - fade: {power: 0.5}
       - relevant: {weight: 3}
       - inherit: {parent: 0.3, sibling: 0}
       - by_size: {power: 0.3}

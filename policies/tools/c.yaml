@@ -3,9 +3,9 @@ version: 1
 groups:
   compiler-messages:
     - score: {match: ': warning: ', weight: 2}
-    - vary: {match: '\[-W[\w+=-]+\]', power: 1.5, most: 5}
+    - fold: {match: '\[-W[\w+=-]+\]', power: 1.5, most: 5}
     - score: {match: ': (?:fatal )?error: |undefined reference to |multiple definition of |^CMake Error', weight: 12}
-    - vary: {match: ': (?:fatal )?error: ', power: 0.3}
+    - fold: {match: ': (?:fatal )?error: ', power: 0.3}
     - score: {match: ': +required from here', weight: 10}
     # Candidates and include chains inside system headers can run to hundreds of lines.
     - scale:
@@ -26,7 +26,7 @@ rules:
     steps:
       - score: {weight: 0.2}
       - use: compiler-messages
-      - fold: {ignore: '', power: 2, most: 3}
+      - fold: {power: 2, most: 3}
       - relevant: {weight: 3}
       - use: host-notes
     tests:

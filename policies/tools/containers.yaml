@@ -69,7 +69,7 @@ rules:
       - score: {match: '^ +Warning ', weight: 10}
       - scale: {match: '^(?:Annotations|Volumes|Tolerations):', until: '^\S', by: 0.2, decay: 1}
       - scale: {match: '^ +(?:Container|Image) ID: |<none>$', by: 0}
-      - fold: {ignore: '', power: 0.7}
+      - fold: {power: 0.7}
       - nest: {match: '^Name: ', after: 10000}
       - nest: {match: '^  [a-z][\w-]*:$', until: '^\S'}
       - use: tool-ending

@@ -9,7 +9,7 @@ rules:
     steps:
       - score: {weight: 2}
       - score: {match: &state '^[A-Z].*:$', after: 12, weight: 4, decay: 0.85}
-      - vary: {match: ['^\t[a-z ]+:  ', '^[ MADRC?!]{2} '], power: 0.3}
+      - fold: {match: ['^\t[a-z ]+:  ', '^[ MADRC?!]{2} '], power: 0.3}
       - score: {match: '^(?:\t(?:both|added by|deleted by) |(?:U.|.U|AA|DD) )', weight: 10}
       - score: {match: '^(?:On branch|Your branch|HEAD detached|You |interactive rebase|## |and have |fatal: )', weight: 20}
       - nest: {match: *state, until: '^$'}

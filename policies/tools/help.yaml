@@ -32,7 +32,7 @@ rules:
       - relevant: {weight: 10}
       - nest: {match: '^ {1,12}--?\w', until: '^ {0,3}\S|^$'}
       - inherit: {parent: 0.9, sibling: 0.9}
-      - fold: {ignore: '', power: 1}
+      - fold: {power: 1}
       - use: host-notes
     tests:
       - command: tar --help

@@ -38,7 +38,7 @@ rules:
       - score: {match: '^The following (?:NEW )?packages', until: '^\S', weight: 2, decay: 0.9}
       - nest: {match: '^The following ', until: '^\S'}
       - scale: {match: '^(?:The following additional packages|Suggested packages:|Recommended packages:)', until: '^\S', by: 0, decay: 1}
-      - vary: {match: '(?i)\bwarning: \w+', power: 1, most: 3}
+      - fold: {match: '(?i)\bwarning: \w+', power: 1, most: 3}
       - fold: {ignore: '0123456789', power: 1.5, most: 3}
       - use: tool-ending
       - drop:

@@ -6,7 +6,7 @@ rules:
     steps:
       - score: {weight: 0.2}
       - score: {match: &ts 'error TS[0-9]+', weight: 8}
-      - vary: {match: *ts, power: 1.2}
+      - fold: {match: *ts, power: 1.2}
       - scale: {match: &detail '^(?:  |[0-9]+ |$)', by: 0}
       - follow: {match: *detail, share: 0.4}
       - nest: {match: *ts, until: '^Found [0-9]'}
@@ -26,7 +26,7 @@ rules:
     steps:
       - score: {weight: 1}
       - score: {match: '(?i)\berror\b', weight: 7}
-      - vary: {match: '^ +[0-9]+:[0-9]+ +(?:error|warning) .*  (?P<key>\S+)$', power: 1}
+      - fold: {match: '^ +[0-9]+:[0-9]+ +(?:error|warning) .*  (?P<key>\S+)$', power: 1}
       - nest: {match: '^(?:/|[A-Z]:\\|\./)\S', until: '^(?! +[0-9]+:[0-9])'}
       - use: tool-ending
       - pin: {match: '^✖ [0-9]+ problem', last: 1}
@@ -47,7 +47,7 @@ rules:
       - score: {match: ['(?:^|: )(?:F[6-8][0-9]{2}|E9[0-9]{2}|E[0-9]{4}|invalid-syntax|SyntaxError)\b', '^(?:error|ruff failed)'], weight: 6}
       - score: {match: '^Traceback|^  File "', after: 1, weight: 4}  # the linter itself crashed
       - score: {match: '^[\w.]+(?:Error|Exception)\b', before: 4, weight: 10}
-      - vary: {match: *code, power: 1}
+      - fold: {match: *code, power: 1}
       # The place follows the message. The excerpt is left out, since the file has it.
       - scale: {match: ['^ *[0-9]* +[-+|]', '^[0-9]+ +\S', '^ +--> ', '^(?:help|note): '], by: 0}
       - follow: {match: '^ +--> ', share: 1}
@@ -68,7 +68,7 @@ rules:
       - score: {weight: 0.5}
       - score: {match: ': error: ', weight: 8}
       - score: {match: ': note: Revealed type', weight: 10}
-      - vary: {match: '  \[[a-z-]+\]$', power: 1.2}
+      - fold: {match: '  \[[a-z-]+\]$', power: 1.2}
       - scale: {match: &note ': note: (?!Revealed)', by: 0}
       - follow: {match: *note, share: 0.4}
       - use: tool-ending

@@ -21,8 +21,8 @@ rules:
       - scale: {match: '(?:site-packages|/lib/python3[.0-9]*)/\S+\.py:', after: 1, by: 0.2, decay: 1}
       - scale: {match: '^=+ warnings summary', until: '^={3}', by: 0.2, decay: 1}
       - scale: {match: ['^(?:platform|cachedir:|rootdir:|plugins:|configfile:|-- Docs:) ', '\[ *[0-9]+%\]$'], unless: ' (?:FAILED|ERROR) ', by: 0}
-      - vary: {match: '^(?P<key>FAILED|ERROR) \S', power: 0.2}
-      - fold: {ignore: '', power: 2, most: 2}
+      - fold: {match: '^(?P<key>FAILED|ERROR) \S', power: 0.2}
+      - fold: {power: 2, most: 2}
       - follow: {match: '^E  |^\S+\.py:[0-9]+: \w+$', share: 0.8}
       - scale: {match: *heading, by: 0}
       - nest: {match: *heading, until: '^={3}'}
@@ -57,8 +57,8 @@ rules:
       - scale: {match: [' \.\.\. (?:skipped|expected failure)', '^ok$'], by: 0}
       - scale: {match: &warning '[0-9]: (?P<key>\w+Warning: .*)', after: 1, by: 0, decay: 1}
       - score: {match: *warning, weight: 1}
-      - fold: {ignore: '', power: 2}
-      - vary: {match: *warning, power: 1, most: 1}
+      - fold: {power: 2}
+      - fold: {match: *warning, power: 1, most: 1}
       - nest: {match: *case, until: '^={70}|^Ran [0-9]'}
       - use: tool-ending
       - use: passed-tests

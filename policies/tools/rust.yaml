@@ -7,9 +7,9 @@ rules:
     steps:
       - score: {weight: 0.3}
       - score: {match: '^warning', weight: 2}
-      - vary: {match: '^warning: [^`]*', power: 1.5, most: 5}
+      - fold: {match: '^warning: [^`]*', power: 1.5, most: 5}
       - score: {match: '^error', weight: 12}
-      - vary: {match: '^error\[\w+\]', power: 0.5}
+      - fold: {match: '^error\[\w+\]', power: 0.5}
       - scale: {match: &body '^(?: *[0-9]* +(?:[|=]|-->|:::)|[0-9]+ [-+|~]|\.\.\.|help: |note: )', by: 0}
       - follow: {match: *body, share: 0.9}
       - score: {match: ' panicked at |^---- .* ----$|^Caused by:', after: 10, weight: 6}

@@ -12,7 +12,7 @@ rules:
       - score: {match: '^(?:│ )?Error: ', after: 15, until: '^╵', weight: 30, decay: 0.9}
       - score: {match: '^(?:│ )?Warning: |^(?:Changes to )?Outputs:', after: 10, until: '^╵', weight: 3}
       - scale: {match: ['\(known after apply\)$', ' unchanged \w+ hidden\)$', '^ +[\]})]+,?$'], by: 0}
-      - fold: {ignore: '', power: 1}
+      - fold: {power: 1}
       - nest: {match: *resource, until: '^(?:Plan: |[╷─]|[A-Z])'}
       - use: tool-ending
       - drop: {match: ': (?:Refreshing state\.\.\.|Reading\.\.\.|Read complete after |Still \w+ing\.\.\.)'}

@@ -128,7 +128,7 @@ def test_a_finding_is_never_shown_under_another_files_name(engine, saved):
 
 
 def test_vary_can_cap_each_kind(engine_with):
-    engine = engine_with("rules: [{id: two, steps: [{vary: {match: '^(?P<key>[a-z]+) ', power: 0, most: 2}}]}]")
+    engine = engine_with("rules: [{id: two, steps: [{fold: {match: '^(?P<key>[a-z]+) ', power: 0, most: 2}}]}]")
     view = engine.distill(rows("apple number {}") + rows("pear number {}")).text
     assert (view.count("apple"), view.count("pear")) == (2, 2)
 

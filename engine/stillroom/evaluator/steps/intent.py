@@ -1,3 +1,6 @@
+from collections import defaultdict
+from statistics import median_low
+
 from stillroom import spec
 from stillroom.evaluator.relevance import Index, terms
 from stillroom.evaluator.scope import Options, Scope
@@ -9,13 +12,35 @@ from stillroom.evaluator.steps import STEPS
         "Add to the score of units that share rare words with the intent.",
         required=["weight"],
         weight=spec.number("What the most relevant unit gains; the others gain in proportion.", 0, 1e6),
+        contrast=spec.record(
+            "Count only what sets a unit apart from the others of its field. An intent that names a field, "
+            "or a word that every record has, then singles out no record.",
+            required=["field_ends", "margin"],
+            field_ends=spec.text("Units that are the same up to this text are of one field."),
+            margin=spec.number("So many times the median gain of a field is taken off each gain in it.", 0, 100),
+        ),
     ),
     "relevant: {weight: 4}",
 )
 def relevant(scope: Scope, options: Options) -> None:
     tuning = scope.facts.settings["relevance"]
     wanted = terms(scope.facts.intent[-tuning["query_chars"] :], tuning)
-    found = Index([scope.units.texts[index] for index in scope.active]).scores(wanted, tuning) if wanted else {}
+    if not wanted:
+        return
+    texts = [scope.units.texts[index] for index in scope.active]
+    found = Index(texts).scores(wanted, tuning)
     best = max(found.values(), default=0)
+    if found and "contrast" in options:
+        _take_off_the_usual(found, texts, options["contrast"])
     for position, value in found.items():
         scope.units.scores[scope.active[position]] += options["weight"] * value / best
+
+
+def _take_off_the_usual(found: dict[int, float], texts: list[str], options: Options) -> None:
+    fields: dict[str, list[int]] = defaultdict(list)
+    for position, text in enumerate(texts):
+        fields[text.partition(options["field_ends"])[0]].append(position)
+    for field in fields.values():
+        if len(field) > 2 and (usual := median_low([found.get(position, 0) for position in field])):
+            for position in field:
+                found[position] = max(0, found.get(position, 0) - usual * options["margin"])

@@ -2,6 +2,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from stillroom import spec
+from stillroom.evaluator.patterns import patterns
 from stillroom.evaluator.scope import Options, Scope
 from stillroom.evaluator.steps import STEPS
 from stillroom.evaluator.units import Units
@@ -9,9 +10,11 @@ from stillroom.evaluator.units import Units
 
 @STEPS.declare(
     spec.record(
-        "Discount units whose shape repeats. The view says how often a shown line or block occurs.",
-        required=["ignore", "power"],
-        ignore=spec.text("ASCII characters that make no difference to a shape; empty for exact copies only."),
+        "Discount units whose shape repeats, so that every kind is shown before more of one kind. "
+        "A unit's shape is its text, unless `match` or `ignore` says otherwise.",
+        required=["power"],
+        match=spec.some(spec.pattern("Fold only units with a match. Its group `key`, or all of it, is the shape.")),
+        ignore=spec.text("ASCII characters that make no difference to a shape."),
         power=spec.number("The nth best unit of a shape has its score divided by n to this power.", 0, 10),
         common=spec.number("Every unit of a shape, the best too, is divided by their number to this power.", 0, 10),
         most=spec.integer("No more than so many units of a shape keep a score.", 1),
@@ -20,10 +23,14 @@ from stillroom.evaluator.units import Units
     "fold: {ignore: '0123456789', power: 1.5, note: 4}",
 )
 def fold(scope: Scope, options: Options) -> None:
-    units, ignored = scope.units, options["ignore"].encode("ascii", "ignore")
-    shapes: Sequence[object] = _without(ignored, units) if ignored else units.texts
-    totals = Counter(shapes if options.keys() & {"common", "note"} else map(shapes.__getitem__, scope.active))
-    repeated = [index for index in scope.active if totals[shapes[index]] > 1]
+    units, ignored = scope.units, options.get("ignore", "").encode("ascii", "ignore")
+    keys = _keys(scope, options["match"]) if "match" in options else None
+    source = units if keys is None else Units([keys.get(index, "") for index in range(len(units))])
+    among = scope.active if keys is None else sorted(keys)
+    shapes: Sequence[object] = _without(ignored, source) if ignored else source.texts
+    everywhere = keys is None and options.keys() & {"common", "note"}
+    totals = Counter(shapes if everywhere else map(shapes.__getitem__, among))
+    repeated = [index for index in among if totals[shapes[index]] > 1]
     scores, power, common = units.scores, options["power"], options.get("common", 0)
     seen, most = dict[object, int](), options.get("most", len(units))
     for index in sorted(repeated, key=scores.__getitem__, reverse=True):
@@ -34,6 +41,15 @@ def fold(scope: Scope, options: Options) -> None:
         units.repeats = {
             index: (shapes[index], total) for index in repeated if (total := totals[shapes[index]]) >= least
         }
+
+
+def _keys(scope: Scope, sources: str | list[str]) -> dict[int, str]:
+    return {
+        index: found.groupdict().get("key") or found[0]
+        for wanted in patterns(sources)
+        for index in scope.matching(wanted.source)
+        if (found := wanted.search(scope.units.texts[index], scope.facts.deadline))
+    }
 
 
 def _without(ignored: bytes, units: Units) -> list[bytes]:

@@ -3,27 +3,66 @@
 from collections import defaultdict
 
 from stillroom import spec
-from stillroom.evaluator.scope import Options, Scope
+from stillroom.evaluator.scope import SELECTOR, Options, Scope
 from stillroom.evaluator.steps import STEPS
 
 
 @STEPS.declare(
     spec.record(
-        "Discount units that come late among those with the same parent, and all that is under them.",
-        required=["after", "power"],
-        after=spec.integer("So many units under each parent keep their score. Those at zero or less do not count.", 1),
-        power=spec.number("The nth has its score multiplied by `after` over n, to this power.", 0, 10),
+        "Make units headings: what they reach with `after` or `until` is never shown without them.",
+        required=["match"],
+        **{name: SELECTOR[name] for name in ("match", "unless", "after", "until")},
+    ),
+    "nest: {match: '^Package ', until: '^$'}",
+)
+def nest(scope: Scope, options: Options) -> None:
+    headings, parents, heading = set(scope.select(options)), dict(scope.units.parents), 0
+    for index in sorted(scope.reach(options)):
+        if index in headings:
+            heading = index
+        else:
+            parents[index] = heading
+    scope.units.parents = parents
+
+
+@STEPS.declare(
+    spec.record(
+        "Discount a parent's later children and all that is under them, so that every file, folder or section gets "
+        "a turn before one gets many. Children at zero or less do not count.",
+        required=["power"],
+        power=spec.number("The nth child has its score multiplied by `after` over n, to this power.", 0, 10),
+        after=spec.integer("So many children of each parent keep their score; 1 unless given.", 1),
         depth=spec.number("A further factor for each level of nesting; 1 unless given.", 0, 1),
     ),
     "fade: {after: 20, power: 1, depth: 0.9}",
 )
 def fade(scope: Scope, options: Options) -> None:
-    scores, after, power, depth = scope.units.scores, options["after"], options["power"], options.get("depth", 1)
+    scores, power = scope.units.scores, options["power"]
+    after, depth = options.get("after", 1), options.get("depth", 1)
     factors, children = [1.0] * len(scores), [0] * len(scores)
     for index, parent in sorted(scope.units.parents.items()):
         nth = children[parent] = children[parent] + (scores[index] > 0)
         factors[index] = factor = factors[parent] * (depth if nth <= after else depth * (after / nth) ** power)
         scores[index] *= factor
+
+
+@STEPS.declare(
+    spec.record(
+        "Add to each unit a share of its family's scores, so that a function's body comes with its name or best part.",
+        required=["parent", "sibling"],
+        parent=spec.number("The share of its parent's score, with what the parent has inherited.", 0, 1),
+        sibling=spec.number("The share of the best score among its parent's children that have none themselves.", 0, 1),
+    ),
+    "inherit: {parent: 0.8, sibling: 0.5}",
+)
+def inherit(scope: Scope, options: Options) -> None:
+    scores, parents = scope.units.scores, scope.units.parents
+    best = dict.fromkeys(parents.values(), 0.0)
+    for child, parent in parents.items():
+        if child not in best:
+            best[parent] = max(best[parent], scores[child])
+    for child, parent in parents.items():
+        scores[child] += scores[parent] * options["parent"] + best[parent] * options["sibling"] * (child not in best)
 
 
 @STEPS.declare(

@@ -64,6 +64,21 @@ def scale(scope: Scope, options: Options) -> None:
 
 @STEPS.declare(
     spec.record(
+        "Scale scores by size. The packer prefers cheap units; this keeps it from taking only a body's short parts.",
+        required=["power"],
+        power=spec.number("A score is multiplied by the unit's size, relative to the mean, to this power.", 0, 2),
+    ),
+    "by_size: {power: 0.5}",
+)
+def by_size(scope: Scope, options: Options) -> None:
+    units, power = scope.units, options["power"]
+    sizes = [len(text) + 1 for text in units.shown or units.texts]
+    mean = sum(sizes) / max(len(sizes), 1)
+    units.scores[:] = [score * (size / mean) ** power for score, size in zip(units.scores, sizes, strict=True)]
+
+
+@STEPS.declare(
+    spec.record(
         "Raise each unit towards the scores of its neighbours, so that evidence comes with its context.",
         required=["forward", "backward"],
         forward=spec.number("The share of a score that carries to the next unit.", 0, 1),

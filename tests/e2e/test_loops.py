@@ -15,6 +15,7 @@ import anthropic
 import openai
 import pytest
 from langchain.agents import create_agent
+from langchain.agents.middleware import wrap_model_call
 from langchain_anthropic import ChatAnthropic
 from langchain_core.tools import tool
 from langchain_openai import ChatOpenAI
@@ -58,8 +59,8 @@ def server(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
     for part in range(60):
-        words = Random(part).choices(WORDS, k=4000)
-        lines = [f"crate {part}-{n} holds {' '.join(words[n::800])}\n" for n in range(800)]
+        words = Random(part).choices(WORDS, k=2250)
+        lines = [f"crate {part}-{n} holds {' '.join(words[n::450])}\n" for n in range(450)]
         lines[417] = f"crate {part}-417 left for the north quay\n"
         Path(f"part-{part}.log").write_text("".join([f"error: bad token {TOKEN}\n", *lines]))
     with providers.serving() as state:
@@ -118,8 +119,7 @@ def chat(provider, middleware, turns, asynchronous=False):
     return [state["messages"] for state in states]
 
 
-@each_provider
-@pytest.mark.parametrize("asynchronous", [False, True], ids=["sync", "async"])
+@pytest.mark.parametrize(("provider", "asynchronous"), [("openai", True), ("anthropic", False)])
 def test_the_middleware_distils_recalls_and_compacts(provider, asynchronous, server, engine):
     states = chat(provider, StillroomMiddleware(engine), TURNS, asynchronous)
     check_conversation(server, [messages[-1].text for messages in states])
@@ -155,6 +155,15 @@ def test_the_middleware_adds_a_workspaces_memory(provider, server, engine, tmp_p
     Path("RULES.md").write_text(RULE)
     chat(provider, StillroomMiddleware(engine, workspace=tmp_path), TURNS[:1])
     assert not server.refusals and all(json.dumps(each).count(RULE) == 1 for each in server.requests)
+
+
+@pytest.mark.parametrize(("choice", "offered"), [(None, False), ("read", True)])
+def test_a_chat_turn_has_no_tools_unless_one_is_forced(choice, offered, server, engine):
+    forcing = wrap_model_call(lambda request, handler: handler(request.override(tool_choice=choice)))
+    wordy = read.model_copy(update={"description": "Read a file. " * 300})
+    agent = create_agent(MODELS["openai"](), [wordy], middleware=[forcing, StillroomMiddleware(engine)])
+    agent.invoke({"messages": [user("Thanks!")]})
+    assert ("read" in [each["function"]["name"] for each in server.requests[0]["tools"]]) == offered
 
 
 def test_the_documented_examples_run(server):

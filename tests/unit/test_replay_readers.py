@@ -59,6 +59,8 @@ def test_a_damaged_line_is_named_and_the_rest_is_read(read, name):
         {"role": "user", "content": ["x"]},
         {"role": "assistant", "tool_calls": "x"},
         {"role": "tool", "tool_call_id": ["x"], "content": "x"},
+        {"role": "user", "content": [{"type": "text"}]},
+        {"role": "assistant", "tool_calls": [{"id": "a", "function": {"arguments": "{}"}}]},
         {"content": "x"},
         7,
     ],
@@ -71,7 +73,7 @@ def test_a_message_of_the_wrong_shape_is_named(read, message):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "neither JSON nor JSON Lines"),
+        ("", "is empty"),
         (FILES["openai.json"][:-9], r"line \d+ column \d+"),
         ('{"name": "package"}', "not a transcript"),
         ('[{"role": "system", "content": "x"}]', "no model call"),
@@ -114,6 +116,19 @@ def test_claude_code_joins_a_replys_blocks_and_finds_its_parallel_results(read):
         (0, ["one"]),
         (0, ["two"]),
     ]
+
+
+@pytest.mark.parametrize("host", [transcripts.claude_code, transcripts.pi, transcripts.codex])
+def test_a_message_is_never_hidden_by_an_unknown_type(read, host):
+    records = host()
+    records[-1]["type"] = "Other"
+    assert "type is unknown" in read(records).warnings[0]
+
+
+def test_a_second_root_is_reported(read):
+    records = transcripts.claude_code()
+    del records[3]["parentUuid"]
+    assert "line 4: it has no parent" in read(records).warnings[0]
 
 
 def test_a_loop_of_parent_links_ends_with_a_warning(read):
@@ -167,12 +182,16 @@ def test_codex_joins_a_reply_marks_failures_and_rolls_back(read):
     assert [each.outputs[0].failed for each in outputs] == [True, False]
 
 
-def test_the_system_prompt_and_tools_are_read_where_they_are_recorded(read, tmp_path):
-    tools = [{"name": "exec", "parameters": {}}]
-    (tmp_path / "system-prompt.txt").write_text("Be brief.")
-    (tmp_path / "tools.json").write_text(json.dumps(tools))
-    compiled = {"source": "runtime", "type": "context.compiled", "data": {"systemPrompt": "Be brief.", "tools": tools}}
+def test_a_requests_system_prompt_and_tools_are_read(read):
+    tools = [{"name": "exec", "input_schema": {}}]
     request = {"system": [{"type": "text", "text": "Be brief."}], "tools": tools, "messages": transcripts.messages()}
-    found = [read(FILES["session-branch.json"]), read(json.dumps(request))]
-    found += [read([compiled, *transcripts.openclaw_events()], "events.jsonl"), *readers.read(tmp_path, 10)]
-    assert all(each.tools == tools and heard(each) == [("system", "Be brief.", [], []), *EXPECTED] for each in found)
+    transcript = read(json.dumps(request))
+    assert transcript.tools == tools and heard(transcript) == [("system", "Be brief.", [], []), *EXPECTED]
+
+
+def test_an_openclaw_export_is_read_from_its_folder_with_its_exit_codes(tmp_path):
+    events = transcripts.openclaw_events()
+    events[-3]["data"]["message"] |= {"isError": False, "details": {"exitCode": 1}}
+    (tmp_path / "events.jsonl").write_text(lines(events))
+    (transcript,) = readers.read(tmp_path, 10)
+    assert [each.failed for message, _ in transcript.said for each in view(message).outputs] == [True, False, False]

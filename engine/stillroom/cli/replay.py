@@ -88,6 +88,7 @@ def _print(report: Report) -> None:
     from rich.table import Table
 
     console = Console(markup=False, emoji=False, highlight=False)
+    console.begin_capture()
     for title, header, rows, text_columns in (report.summary(), *report.details()):
         table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
         for index, name in enumerate(header):
@@ -98,3 +99,4 @@ def _print(report: Report) -> None:
         console.print(table if rows else "None.")
         console.print()
     console.print(report.basis)
+    shared.write(console.end_capture())

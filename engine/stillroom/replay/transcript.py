@@ -99,6 +99,13 @@ class Transcript:
                     self.warn(record, "this result answers no call, so no rule for its tool can match it")
 
 
+def holds_message(entry: Json, *types: str) -> bool:
+    """Hosts keep adding types of entry, so an unknown one is a fault only if it would hide a message."""
+    if entry["type"] not in types and isinstance(entry.get("message"), dict):
+        raise InputError("it holds a message, but its type is unknown")
+    return entry["type"] in types
+
+
 def checked(message: Json) -> Json:
     seen = view(message)
     if seen.role == "other":
@@ -106,7 +113,9 @@ def checked(message: Json) -> Json:
     if not isinstance(message.get("content"), str | list) and not (seen.calls or message.get("refusal")):
         raise InputError("its content is neither text nor a list of blocks")
     names = [*(name for call in seen.calls for name in call[:2]), *(output.call_id for output in seen.outputs)]
-    if not all(isinstance(name, str) for name in names):
-        raise InputError("a call's id or name is not text")
-    seen.unread, seen.signed  # noqa: B018 (both raise on a field of the wrong type)
+    if not all(isinstance(name, str) and name for name in names):
+        raise InputError("a call's id or name is missing")
+    if any(block.get("type", "text") == "text" and not isinstance(block.get("text"), str) for block in seen.blocks):
+        raise InputError("a text block has no text")
+    _ = seen.signed  # raises on a field of the wrong type
     return message

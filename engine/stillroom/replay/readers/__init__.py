@@ -20,7 +20,7 @@ def read(path: Path, max_mb: float) -> list[Transcript]:
     except RecursionError:
         raise InputError(f"{path} is nested too deeply") from None
     if len(document) == 1 and "entries" in document[0].data:
-        found = [openclaw.branch(path, document[0].data)]
+        found = [openclaw.branch(str(path), document[0].data)]
     elif any("messages" in record.data for record in document):
         found = list(plain.requests(str(path), document, warnings))
     elif len(document) == 1 and "events" in document[0].data:
@@ -62,11 +62,13 @@ def _text(path: Path, max_mb: float) -> str:
 
 def _parsed(path: Path, text: str, warnings: list[str]) -> list[Record]:
     """The objects of a JSON document, or of JSON Lines if most lines are objects."""
+    if not text.strip():
+        raise InputError(f"{path} is empty")
     try:
         items = numbered("item", json.loads(text))
     except ValueError as error:
         items = list(_lines(text))
-        if 2 * sum(isinstance(item.data, dict) for item in items) < max(len(items), 1):
+        if 2 * sum(isinstance(item.data, dict) for item in items) < len(items):
             raise InputError(f"{path} is neither JSON nor JSON Lines: {error}") from None
     return Transcript(str(path), "", warnings).objects(items)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from stillroom.messages import Json, view
 from stillroom.replay.readers.tree import branch
-from stillroom.replay.transcript import Record, Said, Transcript, checked
+from stillroom.replay.transcript import Record, Said, Transcript, checked, holds_message
 from stillroom.spec import listed
 
 FORMAT = "Claude Code"
@@ -24,7 +24,7 @@ def read(transcript: Transcript, records: Sequence[Record]) -> None:
             if entry.get("subtype") == "compact_boundary":
                 transcript.restart(_preserved(transcript.said, entry))
             # A synthetic reply is the host's own notice, such as an API error.
-            if entry["type"] not in _SPEAKERS or entry["message"].get("model") == "<synthetic>":
+            if not holds_message(entry, *_SPEAKERS) or entry["message"].get("model") == "<synthetic>":
                 continue
             message = view(checked(entry["message"]))
             blocks = list(message.blocks) or [{"type": "text", "text": message.text}]
@@ -43,7 +43,7 @@ def _conversation(transcript: Transcript, records: Sequence[Record]) -> list[Rec
             transcript.warn(record, "left out: it lacks 'uuid'")
     linked = list({str(record.data["uuid"]): record for record in records if "uuid" in record.data}.values())
     main = [record for record in linked if not record.data.get("isSidechain")] or linked
-    while main and main[-1].data.get("type") not in _SPEAKERS:
+    while main and main[-1].data.get("type") not in _SPEAKERS and "message" not in main[-1].data:
         main.pop()
     path = branch(transcript, main, "uuid", "parentUuid", "logicalParentUuid")
     return _with_whole_rounds(path, main)

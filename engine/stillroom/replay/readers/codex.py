@@ -39,8 +39,8 @@ def read(transcript: Transcript, records: Sequence[Record]) -> None:
                 _append(transcript.said, record, record.data["payload"])
             elif kind in ("message", *_CALLS, *_OUTPUTS):  # early rollouts have bare items
                 _append(transcript.said, record, record.data)
-            elif "payload" in record.data and kind is None:
-                raise KeyError("type")
+            elif kind != "event_msg" and record.data.get("payload", record.data).keys() & {"role", "call_id"}:
+                raise InputError("it holds an item, but its type is unknown")
 
 
 def _after_compaction(transcript: Transcript, record: Record) -> list[Said]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from stillroom.messages import Json
 from stillroom.replay.readers.tree import branch
-from stillroom.replay.transcript import Record, Said, Transcript, checked
+from stillroom.replay.transcript import Record, Said, Transcript, checked, holds_message
 
 FORMAT = "pi or OpenClaw"
 
@@ -15,10 +15,7 @@ def recognises(data: Json) -> bool:
 
 def read(transcript: Transcript, records: Sequence[Record]) -> None:
     if any("parentId" in record.data for record in records):
-        linked = [record for record in records if "id" in record.data or recognises(record.data)]
-        for record in linked:
-            if recognises(record.data) and "parentId" not in record.data:
-                transcript.warn(record, "it lacks 'parentId', so what came before it may be left out")
+        linked = [record for record in records if "id" in record.data or "message" in record.data]
         records = branch(transcript, linked, "id", "parentId")
     follow(transcript, records)
 
@@ -48,11 +45,13 @@ def _message(entry: Json) -> Json | None:
     """What the host sends for an entry, without the few words that it wraps around a summary or a user's command."""
     if entry["type"] in ("custom_message", "branch_summary"):
         return _user(entry["summary" if entry["type"] == "branch_summary" else "content"])
-    if entry["type"] != "message":
+    if not holds_message(entry, "message"):
         return None
     message: Json = entry["message"]
     if message.get("excludeFromContext") or message.get("stopReason") in ("aborted", "error"):
         return None
+    if isinstance(details := message.get("details"), dict) and details.get("exitCode"):
+        return {**message, "isError": True}  # OpenClaw does not set it for a command that ran and failed
     if message["role"] == "bashExecution":
         return _user(f"{message['command']}\n{message['output']}")
     return _user(message["content"]) if message["role"] in ("custom", "hookMessage") else message

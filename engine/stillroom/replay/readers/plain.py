@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
+from stillroom.errors import InputError
 from stillroom.messages import Json, tool_body
 from stillroom.replay.transcript import Record, Transcript, numbered
 from stillroom.spec import listed
@@ -28,16 +29,16 @@ def requests(name: str, records: Sequence[Record], warnings: list[str]) -> Itera
             warnings.append(f"{name}, {record.where}: left out: it has no 'messages'")
         elif not following or listed(following.data.get("messages"))[: len(messages)] != messages:
             transcript = Transcript(f"{name}, {record.where}" if len(records) > 1 else name, FORMAT)
-            preamble(transcript, record, record.data.get("system"), record.data.get("tools"))
+            _preamble(transcript, record.data)
             read(transcript, transcript.objects(numbered("message", messages)))
             yield transcript
 
 
-def preamble(transcript: Transcript, record: Record, system: object, tools: object) -> None:
-    if system:
-        with transcript.reading(Record(f"{record.where}, the system prompt", {})):
-            transcript.add(record, {"role": "system", "content": system})
-    for tool in transcript.objects(numbered("tool", tools)):
+def _preamble(transcript: Transcript, request: Json) -> None:
+    if system := request.get("system"):
+        read(transcript, [Record("the system prompt", {"role": "system", "content": system})])
+    for tool in transcript.objects(numbered("tool", request.get("tools"))):
         with transcript.reading(tool):
-            tool_body(tool.data).get("name", "").strip()
+            if not isinstance(tool_body(tool.data).get("name", ""), str):
+                raise InputError("its name is not text")
             transcript.tools.append(tool.data)

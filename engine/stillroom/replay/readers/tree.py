@@ -15,6 +15,8 @@ def branch(transcript: Transcript, records: Sequence[Record], key: str, *parent_
         record = path[index] = records[index]
         earliest = min(earliest, index)
         if not (parent := next(filter(None, map(record.data.get, parent_keys)), None)):
+            if any("message" in each.data for each in records[:earliest]):
+                transcript.warn(record, "it has no parent, so the messages before it are left out")
             break
         index = positions.get(str(parent), index)
         if index in path:

@@ -8,7 +8,7 @@ from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
-NEEDLE = "crate 0-417 "
+NEEDLE = "crate 0-217 "
 OVERFLOWS = {
     "openai": {"code": "context_length_exceeded", "message": "This model's maximum context length is exceeded."},
     "anthropic": {"message": "prompt is too long: 200001 tokens > 200000 maximum"},

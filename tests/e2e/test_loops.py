@@ -34,7 +34,6 @@ TURNS = [
     *(f"Read part-{n}.log, part-{n + 1}.log." for n in range(2, 60, 2)),
 ]
 WORDS = ["rope", "salt", "tar", "tea", "wool", "nails", "flour", "glass", "oil", "rice", "tin", "wax"]
-FOUND = f"Found: {NEEDLE}left for the north quay"
 MODELS = {"openai": lambda: ChatOpenAI(model="scripted"), "anthropic": lambda: ChatAnthropic(model="scripted")}
 each_provider = pytest.mark.parametrize("provider", MODELS)
 
@@ -61,7 +60,6 @@ def server(tmp_path, monkeypatch):
     for part in range(60):
         words = Random(part).choices(WORDS, k=2250)
         lines = [f"crate {part}-{n} holds {' '.join(words[n::450])}\n" for n in range(450)]
-        lines[417] = f"crate {part}-417 left for the north quay\n"
         Path(f"part-{part}.log").write_text("".join([f"error: bad token {TOKEN}\n", *lines]))
     with providers.serving() as state:
         monkeypatch.setenv("OPENAI_BASE_URL", f"{state.url}/v1")
@@ -71,10 +69,14 @@ def server(tmp_path, monkeypatch):
         yield state
 
 
+def found():
+    return "Found: " + re.search(f"{NEEDLE}.*", Path("part-0.log").read_text())[0]
+
+
 def check_conversation(server, answers):
     requests = [request["messages"] for request in server.requests]
     assert not server.refusals
-    assert answers == [FOUND, *["Read them."] * (len(TURNS) - 1)]
+    assert answers == [found(), *["Read them."] * (len(TURNS) - 1)]
     first_view = text_of(requests[1][-1])
     assert NEEDLE not in first_view and len(first_view) < len(Path("part-0.log").read_text()) / 2
     assert TOKEN not in json.dumps(server.requests)
@@ -170,4 +172,4 @@ def test_the_documented_examples_run(server):
     names = {"model": MODELS["openai"](), "tools": [read]}
     for code in re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(), re.DOTALL):
         exec(code, names)
-    assert names["state"]["messages"][-1].text == FOUND
+    assert names["state"]["messages"][-1].text == found()

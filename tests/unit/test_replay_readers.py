@@ -192,6 +192,8 @@ def test_a_requests_system_prompt_and_tools_are_read(read):
 def test_an_openclaw_export_is_read_from_its_folder_with_its_exit_codes(tmp_path):
     events = transcripts.openclaw_events()
     events[-3]["data"]["message"] |= {"isError": False, "details": {"exitCode": 1}}
+    with pytest.raises(InputError, match="name the transcripts"):
+        readers.read(tmp_path, 10)
     (tmp_path / "events.jsonl").write_text(lines(events))
     (transcript,) = readers.read(tmp_path, 10)
     assert [each.failed for message, _ in transcript.said for each in view(message).outputs] == [True, False, False]

@@ -69,7 +69,7 @@ def _replayed(
         for number, path in enumerate(paths, 1):
             try:
                 transcripts = readers.read(path, policies[0].settings["replay"]["max_mb"])
-            except InputError as error:
+            except (InputError, OSError) as error:
                 warnings.append(str(error))
                 continue
             calls = sum(len(each.requests(stretch)) for each in transcripts for stretch in each.stretches)

@@ -13,7 +13,8 @@ _READERS = (openclaw, claude_code, codex, pi, plain)
 
 def read(path: Path, max_mb: float) -> list[Transcript]:
     """The conversations in a file, or in the folder of an OpenClaw export. Raises InputError."""
-    path = path / "events.jsonl" if path.is_dir() else path
+    if path.is_dir() and not (path := path / "events.jsonl").exists():
+        raise InputError(f"{path.parent} is a folder but not an OpenClaw export; name the transcripts in it")
     warnings: list[str] = []
     try:
         document = _parsed(path, _text(path, max_mb), warnings)

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, get_args
 
 from stillroom.agent import Tool, Toolbox
+from stillroom.arguments import optional, required
 from stillroom.distill.call import Call
 from stillroom.errors import InputError, StillroomError, UnknownRef
 from stillroom.evaluator.trace import Trace
@@ -56,12 +57,12 @@ class Engine:
         trace: Trace | None = None,
     ) -> Distilled:
         """What the model should see of one tool result. `budget` is a hard cap that replaces the policy's."""
-        if not isinstance(text, str):
-            raise InputError(f"text must be a str, not {type(text).__name__}")
-        if args is not None and not isinstance(args, Mapping):
-            raise InputError(f"args must be a mapping, not {type(args).__name__}")
-        if budget is not None and (not isinstance(budget, int) or budget < 1):
-            raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
+        required(str, "text", text)
+        optional(str, tool=tool, intent=intent, session=session)
+        optional(int, exit_code=exit_code, budget=budget)
+        optional(Mapping, args=args)
+        if budget is not None and budget < 1:
+            raise InputError(f"budget must be at least 1, not {budget}")
         call = Call(tool or "", args, exit_code, valid_unicode(intent or ""))
         return self.results.distill(text, call, budget, session or "", trace)
 
@@ -90,6 +91,7 @@ class Engine:
         """Like `recall`, but raises StillroomError where that explains."""
         from stillroom.recall import Recall
 
+        optional(str, grep=grep, query=query, session=session)
         found = self._original(ref, session)
         page = self.results.redact(Recall(ref, valid_unicode(found.text or ""), self.policy).page(lines, grep, query))
         counts = Counts(recalls=1, tokens_recalled=self.policy.tokenizer.count(page))
@@ -115,10 +117,12 @@ class Engine:
         self, messages: Sequence[Json], focus: str | None = None, budget: int | None = None, session: str | None = None
     ) -> "Capsule":
         """Notes on all of these messages, which are stored for recall. `focus` is a question for them to answer."""
+        optional(str, session=session)
         return self.capsules.build(list(map(view, messages)), focus, budget, session or "")
 
     def filter_tools(self, messages: Sequence[Json], tools: Sequence[Json], session: str | None = None) -> "Filtered":
         """The tools worth sending with these messages. If any is withheld, `find_tools` is among them."""
+        optional(str, session=session)
         return self.prefilter.filter(messages, tools, session or "")
 
     def assemble(
@@ -138,11 +142,14 @@ class Engine:
         the provider reported it. `force` says that the provider refused that request as too long. `agent` is
         for `settings.pacer.agents`.
         """
+        optional(str, session=session, agent=agent)
+        optional(int, prompt_tokens=prompt_tokens)
         return self.assembly.request(
             messages, tools, session or "", token_budget, workspace, prompt_tokens, force, agent
         )
 
     def redact(self, text: str) -> str:
+        required(str, "text", text)
         return self.results.redact(text)
 
     def check_write(self, content: object) -> str | None:
@@ -152,6 +159,8 @@ class Engine:
 
     def agent_tools(self, dialect: Dialect = "openai", names: Sequence[str] | None = None) -> list[dict[str, Any]]:
         """Definitions of the tools that `call_tool` serves."""
+        if dialect not in get_args(Dialect):
+            raise InputError(f"dialect must be one of {', '.join(get_args(Dialect))}, not {dialect!r}")
         return self.toolbox.definitions(dialect, names)
 
     def call_tool(self, name: str, arguments: Mapping[str, Any] | str | None = None, session: str | None = None) -> str:

@@ -11,7 +11,6 @@ from stillroom.errors import InputError
 from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.packer import pack
 from stillroom.evaluator.patterns import Pattern, pattern
-from stillroom.evaluator.program import Program
 from stillroom.formats import noise
 from stillroom.formats.lines import Lines, split_lines
 from stillroom.formats.untrusted import fence
@@ -104,8 +103,7 @@ class Recall:
         policy, facts = self._policy, self._facts
         lines = Lines("\n" * (span.first - 1) + self._plain(span) + "\n", self._limits["match_chars"], policy.say)
         facts.intent, lines.units.scores = query, [0.0] * len(lines.units)
-        groups = policy.document["groups"]
-        Program("groups.recall-query", groups["recall-query"], groups).run(lines.units, facts)
+        policy.group("recall-query").run(lines.units, facts)
         lines.units.dropped.update(range(span.first - 1))
         header = policy.say("recall_query", ref=self._ref, lines=len(self._lines))
 

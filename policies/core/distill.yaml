@@ -80,6 +80,19 @@ phrases:
   tool_error: '[stillroom: {error}]'
 
 groups:
+  # A read or a diff may be followed, in the same command line, by a command that went wrong.
+  after-every-rule:
+    - when: &chained
+        category: [file, patch]
+        any: [{failed: true}, {command_line: '(?:;|&&|\|\||\n)\s*+(?!(?:cat|sed|head|tail|nl|git (?:diff|show))\b)\S'}]
+      score: {last: 1, before: 3, weight: 1000, decay: 0.3}
+    - when: *chained
+      score:
+        match: '^(?:Traceback \(most recent|[\w.]*(?:Error|Exception): |(?:error|fatal): |[\w./-]+: .*(?:No such file|not found|denied))'
+        last: 2
+        after: 3
+        weight: 1000
+        decay: 0.3
   recall-query:
     - relevant: {weight: 10}
     - fold: {ignore: '0123456789', power: 0.5}

@@ -22,7 +22,7 @@ LAYERS = [
     "policy store endpoint",
     "formats",
     "evaluator messages",
-    "tokens",
+    "tokens arguments",
     "errors spec paths files version",
 ]
 DEPTH = {part: depth for depth, row in enumerate(LAYERS) for part in row.split()}

@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 import sys
@@ -189,10 +190,12 @@ def test_input_past_the_limit_is_refused_and_a_host_gets_its_ends(engine_with):
         assert part in view.text
 
 
-@pytest.mark.parametrize("call", [{"text": b"x"}, {"text": "x", "budget": 0}, {"text": "x", "args": "ls"}])
+@pytest.mark.parametrize(
+    "call", [{"text": b"x"}, {"budget": 0}, {"args": "ls"}, {"intent": 5}, {"exit_code": "0"}, {"session": ["a"]}]
+)
 def test_bad_arguments_are_named(engine, call):
-    with pytest.raises(InputError, match="must be"):
-        engine.distill(**call)
+    with pytest.raises(InputError, match=f"{next(iter(call))} must be"):
+        engine.distill(**{"text": "x", **call})
 
 
 @pytest.mark.parametrize("encoding", ["cl100k_base", "gpt-4", "qwen3.5"])
@@ -200,3 +203,21 @@ def test_the_encoding_is_a_setting(engine, encoding):
     other = Engine.load(settings={"tokens": {"encoding": encoding}})
     text = "构建失败：找不到模块。Ошибка сборки.\n" * 400
     assert other.distill(text).tokens_in != engine.distill(text).tokens_in
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("items.json", json.dumps([{"id": n, "name": f"item {n}"} for n in range(3000)], indent=1) + "\n"),
+        ("guide.md", "".join(f"# Part {n}\n\n{PROSE[:300]}\n\n" for n in range(200))),
+        ("app.py", "".join(f"def step_{n}(value):\n    return value + {n}\n\n" for n in range(2000))),
+    ],
+    ids=["json", "markdown", "source"],
+)
+@pytest.mark.parametrize(("rest", "exit_code"), [("", 1), ("; echo done", 0)])
+def test_an_error_after_a_read_is_shown(engine, name, text, rest, exit_code):
+    error = "ModuleNotFoundError: No module named 'yamll'"
+    output = f'{text}Traceback (most recent call last):\n  File "x.py", line 1\n{error}\n' + "done\n" * bool(rest)
+    view = engine.distill(output, "exec", {"command": f"cat {name}; python x.py{rest}"}, exit_code)
+    assert view.ref
+    assert error in view.text

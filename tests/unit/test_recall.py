@@ -123,6 +123,10 @@ def test_a_models_mistake_is_explained(engine, name, arguments, message):
     assert message in engine.call_tool(name, arguments, "one")
 
 
+def test_a_line_number_may_be_a_number(engine, ref):
+    assert engine.call_tool("recall", {"ref": ref, "lines": 1}, "one").endswith("ok 1 - module 7919 renders")
+
+
 def test_tool_definitions_come_in_each_dialect(engine):
     assert engine.agent_tools("openai")[0]["function"]["parameters"]["required"] == ["ref"]
     assert engine.agent_tools("anthropic")[0]["input_schema"] == engine.agent_tools("openclaw")[0]["parameters"]

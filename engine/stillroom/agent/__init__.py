@@ -67,6 +67,9 @@ class Toolbox:
             given = {key: value for key, value in parsed.items() if value is not None}
         except (ValueError, AttributeError, RecursionError):
             raise InputError("the arguments must be a JSON object") from None
+        # Models often leave the quotes off a number.
+        texts = {name for name, each in tool.parameters.items() if each["type"] == "string"}
+        given |= {name: str(given[name]) for name in texts & given.keys() if type(given[name]) is int}
         schema = self._parameters(tool) | {"additionalProperties": False}
         if problems := list(validation.problems(YamlFile(tool.name), given, schema, at=[tool.name])):
             raise InputError("; ".join(f"{problem.message} ({problem.fix})" for problem in problems))

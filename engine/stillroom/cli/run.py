@@ -34,7 +34,8 @@ def command(
     try:
         child = subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     except OSError as error:
-        click.echo(f"stillroom: {words[0]}: {error.strerror}", err=True)
+        hint = "; to run a command line, use: stillroom run -- sh -c '...'" if " " in words[0] else ""
+        click.echo(f"stillroom: {words[0]}: {error.strerror}{hint}", err=True)
         sys.exit(127 if isinstance(error, FileNotFoundError) else 126)
     for number in _FORWARDED:
         signal.signal(number, lambda received, _: child.send_signal(received))

@@ -114,7 +114,8 @@ class Distillation:
         content = Content(self.result, policy.say, self._notice("notice", ref), self.budget, policy.tokenizer.count)
         if not (document := formats.splitter(name)(content, options)):
             return None
-        rule.program.run(document.units, self.result, self.trace)
+        for program in (rule.program, policy.group("after-every-rule")):
+            program.run(document.units, self.result, self.trace)
         packed = self._packed(document, self.budget)
         if self.trace:
             self.trace.units, self.trace.kept = document.units, packed.kept if packed else []

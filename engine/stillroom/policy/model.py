@@ -39,6 +39,7 @@ class Policy:
         self.settings: Settings = document["settings"]
         self.phrases: Mapping[str, str] = document["phrases"]
         self.tokenizer = Tokenizer(self.settings["tokens"]["encoding"])
+        self._programs: dict[str, Program] = {}
         self._entries = {
             kind: [Entry(kind, source, document["groups"]) for source in sources]
             for kind, sources in document["entries"].items()
@@ -55,6 +56,12 @@ class Policy:
                 trace.attempts.append(Attempt(entry.key, miss))
             if miss is None:
                 yield entry
+
+    def group(self, name: str) -> Program:
+        """A group of steps that the engine itself runs."""
+        if name not in self._programs:
+            self._programs[name] = Program(f"groups.{name}", self.document["groups"][name], self.document["groups"])
+        return self._programs[name]
 
     def say(self, phrase: str, /, **fields: object) -> str:
         return self.phrases[phrase].format_map(fields)

@@ -73,6 +73,8 @@ def _commands(when: When, policy: Policy) -> Faults:
     for key in ("command", "any_command"):
         for line in listed(when.get(key)):
             program, *words = line.split() or [""]
+            if program.startswith("^") or "*" in program:
+                yield key, f"'{line}' is taken word for word, not as a regex or glob", "use 'command_line' for a regex"
             parsed = [Call(args={"command": line + rest}).commands(policy.settings) for rest in ("", " argument")]
             if not any(runs(command, [program.rpartition("/")[2], *words]) for each in parsed for command in each):
                 seen = " and ".join(f"'{' '.join(command)}'" for command in parsed[0])

@@ -5,7 +5,7 @@
     {"id": 1, "error": "..."}
     {"tools": [...]}            the agent tools' definitions, whenever a policy comes into force
 
-Each request has its own thread, so answers may come out of order. Log lines go to standard error.
+Requests are served side by side, so answers may come out of order. Log lines go to standard error.
 """
 
 import json
@@ -13,7 +13,8 @@ import logging
 import os
 import sys
 from collections.abc import Callable
-from threading import Lock, Thread
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock, Timer
 from typing import Any
 
 from stillroom.engine import Engine
@@ -24,7 +25,7 @@ from stillroom.messages import Json
 from stillroom.version import __version__
 
 EXEC_CAP = "OPENCLAW_BASH_MAX_OUTPUT_CHARS"
-_LAST_ANSWER_SECONDS = 30  # after the input has ended; a stuck call must not keep an orphan alive
+_THREADS, _LAST_ANSWER_SECONDS = 64, 30
 
 
 class Bridge:
@@ -76,12 +77,13 @@ def main() -> None:
         send(bridge.answer(line))
 
     bridge = Bridge(send)
-    working: list[Thread] = []
-    for line in sys.stdin.buffer:
-        working = [*filter(Thread.is_alive, working), Thread(target=serve, args=(line,), daemon=True)]
-        working[-1].start()
-    for thread in working:
-        thread.join(_LAST_ANSWER_SECONDS)
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for line in sys.stdin.buffer:
+            pool.submit(serve, line)
+        # The host has gone, and a stuck call must not keep this process alive.
+        watchdog = Timer(_LAST_ANSWER_SECONDS, os._exit, [1])
+        watchdog.daemon = True
+        watchdog.start()
 
 
 if __name__ == "__main__":

@@ -123,6 +123,8 @@ def install(host: OpenClaw, policy: Path | None, access: bool | None, replace: b
     replace_file(folder / "changes.json", json.dumps([*_recorded(folder), *changes], indent=2).encode())
     host.write(before, after)
     yield from (f"set {change}" for change in changes)
+    if changes:
+        yield "note: OpenClaw rewrites its config without comments, and keeps the old file beside it as .bak"
     if not get(after, ACCESS):
         yield "note: the tool prefilter is off until you run this with --conversation-access"
     if changes:

@@ -19,7 +19,7 @@ WRITER = """
 import sys
 from samples import build_log
 from stillroom import Engine
-engine = Engine.load(settings={"store": {"lock_wait_ms": 30000}, "evaluator": {"timeout_ms": 60000}})
+engine = Engine.load(settings={"store": {"lock_wait_ms": 30000}})
 for number in range(int(sys.argv[2])):
     print(engine.distill(build_log(400, f"{sys.argv[1]}/{number}"), exit_code=1, session="shared").ref, flush=True)
 """
@@ -48,7 +48,7 @@ def test_the_store_is_private_and_versioned(engine, tmp_path):
 
 
 def test_eight_processes_and_sixteen_threads():
-    engine = Engine.load(settings={"store": {"lock_wait_ms": 30_000}, "evaluator": {"timeout_ms": 60_000}})
+    engine = Engine.load(settings={"store": {"lock_wait_ms": 30_000}})
     processes = {f"p{number}": writer(f"p{number}", 5) for number in range(8)}
     texts = [build_log(400, f"t{number}") for number in range(64)]
     with ThreadPoolExecutor(16) as pool:

@@ -33,8 +33,7 @@ def work(engine, number):
 
 
 def test_sixteen_threads_get_what_serial_use_gives(default_policy, tmp_path):
-    # The time limit is by the clock, so on a busy machine a thread could use it up just waiting for its turn.
-    policies = [Policy(default_policy.document).adjusted("evaluator", {"timeout_ms": 600_000}) for _ in range(2)]
+    policies = [Policy(default_policy.document) for _ in range(2)]
     serial, shared = Engine(policies[0], tmp_path / "serial"), Engine(policies[1], tmp_path / "shared")
     start, interval = Barrier(THREADS), sys.getswitchinterval()
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -56,7 +57,14 @@ class Pattern:
         return self.compiled.match(text, concurrent=False, timeout=deadline())
 
     def finditer(self, text: str, deadline: Deadline, start: int = 0, end: int | None = None) -> Iterator[Match]:
-        return self.compiled.finditer(text, start, end, concurrent=False, timeout=deadline())
+        """The library's clock also runs while other threads work between matches, so the deadline decides."""
+        while True:
+            seconds = deadline()
+            with suppress(TimeoutError):
+                for found in self.compiled.finditer(text, start, end, concurrent=False, timeout=seconds):
+                    yield found
+                    start = found.end()
+                return
 
     def findall(self, text: str, deadline: Deadline) -> list[Any]:
         return self.compiled.findall(text, concurrent=False, timeout=deadline())

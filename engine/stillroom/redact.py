@@ -16,6 +16,8 @@ from stillroom.spec import listed
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
 _JSON_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?=\s*[,\]}])")
+_BLOCK_CHARS = 2**16
+_KEYWORD_CHARS = 256  # blocks overlap by so much
 
 
 class Finding(NamedTuple):
@@ -41,22 +43,12 @@ def _gated(entry: Entry) -> Pattern:
     return own
 
 
-def _lines_around(text: str, positions: list[int]) -> Iterator[tuple[int, int]]:
-    end = -1
-    for position in sorted(positions):
-        if position > end:
+def _lines_around(text: str, positions: list[int], done: int) -> Iterator[tuple[int, int]]:
+    for position in positions:
+        if position >= done:
             start, end = text.rfind("\n", 0, position) + 1, text.find("\n", position)
-            end = len(text) if end < 0 else end
-            yield start, end
-
-
-def _matches(wanted: Pattern, entry: Entry, text: str, hits: list[int] | None, deadline: Deadline) -> Iterator[Match]:
-    if hits and entry.get("anchored") and "keywords" in entry:
-        match_at = wanted.compiled.match
-        yield from filter(None, (match_at(text, hit, concurrent=False, timeout=deadline()) for hit in hits))
-    else:
-        for lines in _lines_around(text, hits) if hits and not entry.get("multiline") else [(0, len(text))]:
-            yield from wanted.finditer(text, deadline, *lines)
+            done = len(text) + 1 if end < 0 else end + 1
+            yield start, done - 1
 
 
 def _outside(edges: list[int], finding: Finding) -> bool:
@@ -116,13 +108,36 @@ class Redactor:
         return found if plain is text else _with_colours(found, text)
 
     def _search(self, text: str, deadline: Deadline) -> Iterator[Finding]:
-        hits = self._gate.scan(framed(text))
-        for wanted, entry in self._kinds:
-            if wanted.keywords is None or wanted in hits:
-                for match in _matches(wanted, entry, text, hits.get(wanted), deadline):
-                    for start, end in match.spans("secret" if "secret" in match.re.groupindex else 0):
-                        if start < end and self._is_secret(text[start:end], entry, deadline):
-                            yield Finding(start, end, entry.id)
+        """Keywords are found a block at a time, since a text may have one at every character."""
+        done = Counter[str]()
+        for offset in range(0, len(text), _BLOCK_CHARS):
+            found = self._gate.scan(framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS]))
+            for wanted, entry in self._kinds:
+                if (wanted.keywords is None or wanted in found) and done[entry.id] < len(text):
+                    hits = [offset + hit for hit in sorted(found.get(wanted, ())) if hit < _BLOCK_CHARS]
+                    yield from self._of_kind(wanted, entry, text, hits, done, deadline)
+
+    def _of_kind(
+        self, wanted: Pattern, entry: Entry, text: str, hits: list[int], done: Counter[str], deadline: Deadline
+    ) -> Iterator[Finding]:
+        """Advances `done`, the position up to which each entry has nothing more to find."""
+        if entry.get("anchored") and "keywords" in entry and wanted.keywords:
+            match_at = wanted.compiled.match
+            for hit in hits:
+                if hit >= done[entry.id] and (match := match_at(text, hit, None, False, False, deadline())):
+                    done[entry.id] = match.end() - _KEYWORD_CHARS  # a value may end in the next one's name
+                    yield from self._secrets_in(match, entry, deadline)
+            return
+        whole = wanted.keywords is None or entry.get("multiline")
+        for start, end in [(0, len(text))] if whole else _lines_around(text, hits, done[entry.id]):
+            done[entry.id] = end + 1
+            for match in wanted.finditer(text, deadline, start, end):
+                yield from self._secrets_in(match, entry, deadline)
+
+    def _secrets_in(self, match: Match, entry: Entry, deadline: Deadline) -> Iterator[Finding]:
+        for start, end in match.spans("secret" if "secret" in match.re.groupindex else 0):
+            if start < end and self._is_secret(match.string[start:end], entry, deadline):
+                yield Finding(start, end, entry.id)
 
     def _is_secret(self, value: str, entry: Entry, deadline: Deadline) -> bool:
         allowed = patterns(entry.get("allow")) + patterns(self._policy.settings["redact"]["allow"])

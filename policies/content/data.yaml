@@ -281,7 +281,7 @@ rules:
         # A header of three or more names.
         - starts: '\ufeff?"?[^\W0-9][\w .%/()-]{0,40}+"?([,;\t|])(?: ?"?[^\W0-9][\w .%/()-]{0,40}+"?(?:\1|\r?$)){2,}+$'
           failed: false
-    split: {table: {separators: ["\t", ';', '|', ','], totals: '(?i)(?:grand )?(?:totals?|sum):?$'}}
+    split: {table: {separators: ["\t", ';', '|', ','], share: 0.8, totals: '(?i)(?:grand )?(?:totals?|sum):?$'}}
     steps:
       - relevant: {weight: 5}
       - score: {label: row, first: 5, last: 2, weight: 4}
@@ -290,7 +290,7 @@ rules:
       - score: {label: [odd, apart], first: 5, weight: 2}
       - score: {label: column, weight: 8}
       - score: {label: header, weight: 4}
-      - pin: {label: header, last: 1}
+      - pin: {label: header, last: 2}
       - use: host-notes
       - score: {weight: -0.5}
     tests:

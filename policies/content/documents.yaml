@@ -37,6 +37,7 @@ groups:
     - scale: {label: menu, by: 0.04}
       when: {not: {category: file}}
     - score: {label: menu, weight: -0.05}
+    - scale: {label: links, match: '(?i)/(?:sharer?|intent/tweet|submit|shareArticle)(?:\.php)?\?', by: 0}
     - relevant: {weight: 8}
     - scale: {label: aside, by: 0.03}
     - score: {label: title, last: 1, weight: 2}
@@ -91,7 +92,7 @@ rules:
       - score: {label: [text, links], weight: 0.5}
       - use: page
     tests:
-      - {command: cat README.md, input: "## Tides\n\n![A chart](chart.png)\n\n", repeat: 200, keeps: '![A chart](chart.png)'}
+      - {command: cat README.md, input: "## Tides\n\n![A chart](chart.png)\n\n", repeat: 600, keeps: '![A chart](chart.png)'}
       - {command: markdownlint README.md, input: "README.md:3 MD013 Line length\n", repeat: 300, matches: false}
   - id: markdown
     description: The headings, the paragraphs that lead them, and those that the intent asks about.
@@ -118,6 +119,7 @@ rules:
     split: {bibtex: {author: [author, editor], year: [year, date], title: [title, booktitle]}}
     steps:
       - score: {label: key, weight: 1}
+      - score: {label: key, first: 1, after: 200, weight: 1, decay: 0.99}  # a run of keys needs no markers
       - score: {label: details, weight: 0.3}
       - score: {label: details, first: 8, weight: 4}
       - score: {label: broken, weight: 4}

@@ -93,6 +93,14 @@ rules:
       - {name: too large a range, command: "sed -n '1,9000p' a.py", input: *function, repeat: 3000, matches: false}
       - {name: the end of a log, command: tail -n 600 service.log, input: "request served\n", repeat: 600, matches: false}
 
+  - id: short-document
+    description: A document passes whole up to the size that source code does. Only a longer one is worth an outline.
+    when: {kind: prose-file, tokens: {max: 4500}}
+    whole: true
+    tests:
+      - {command: cat guide.md, input: &prose "High water comes twice a day.\n\n", repeat: 500}
+      - {command: cat guide.md, input: *prose, repeat: 900, matches: false}
+
   - id: source-outline
     description: Imports and signatures, the bodies that the intent points at, and the names in the rest.
     when: {kind: source}

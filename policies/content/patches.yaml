@@ -75,6 +75,7 @@ rules:
       - score: {label: other, match: '(?i)\b(?:error|fatal|failed|conflict)\b', weight: 6}
       - score: {label: other, last: 5, weight: 2}
       - use: host-notes
+      - scale: {label: deleted, by: 0.1}
       - scale: {label: generated, by: 0.001}
       - pin: {label: file}
     tests:

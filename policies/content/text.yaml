@@ -1,6 +1,14 @@
 # The rule of last resort, for any text, and what every view made of lines shares.
 version: 1
 settings:
+  data:
+    max_parsed_chars: 8000000
+    max_lines: 500000
+    skim:
+      end_chars: 50000
+      match: 'rror|ERROR|FAIL|ailed|FATAL|atal|panic|xception|Traceback|not ok'
+      places: 200
+      around_chars: 500
   files:
     gutters:
       - '^ {0,8}(?P<number>[0-9]{1,9})(?:→|\t)'  # cat -n, nl and most hosts
@@ -29,6 +37,8 @@ phrases:
   names_closing: '[named in omitted lines: {names}]'
   name_at: '{name}@{line}'
   path_end: '…/{name}'
+  unparsed: '[too large to parse, so shown as plain lines]'
+  skimmed: '[too many lines to examine all: only both ends and a sample of errors were. Search the rest with recall]'
   renumbered: "[markers and recall count the lines of this output, not the file's]"
 
 groups:

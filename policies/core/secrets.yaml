@@ -157,11 +157,9 @@ redactions:
       - {input: 'Authorization: Bearer ${API_KEY} or Bearer YOUR_ACCESS_TOKEN', matches: false}
   - id: url-password
     keywords: '@'
-    anchored: true
     match: |-
-      (?x) @ (?=[\w\[$\{])
-      (?<= :(?:\\?/){2} (?: [^\s:/@"'\\]{0,100} : (?P<secret>[^\s/"'\\]{3,200})
-                          | (?P<secret>[A-Za-z0-9]{32,200})(?::x-oauth-basic|:)? ) @ )
+      (?x) :(?:\\?/){2} (?: (?P<secret>[A-Za-z0-9]{32,200}+)(?::x-oauth-basic|:)?
+                        | [^\s:/@"'\\]{0,100}+ : (?P<secret>[^\s/"'\\]{3,200}) ) @ (?=[\w\[$\{])
     allow: [*placeholder, '^(?:[A-Z]+_[A-Z_]+|x-oauth-basic)$|^[0-9]+[,?]']
     tests:
       - {input: ['postgres://app:', 'tr0ub4dor', '@db:5432/shop'], keeps: ['postgres://app:', '@db:5432/shop']}
@@ -197,9 +195,10 @@ redactions:
               | [a-z_-]{1,10}?key(?<=(?:api|access|secret|private|signing|encryption|master|license|app|account|auth|subscription|client)[_-]?key)
               | (?-i:_KEY(?<!(?:PUBLIC|PUB|GPG|CACHE|PUBLISHABLE|SSH|HOST)_KEY)(?==["']?[A-Z0-9]*[a-z])) )
       (?i:_?[0-9]|_base|_prod|_dev|_value)?
-      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ] | ,?\s{1,40}"?value"?:[ ])
+      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | [ ](?<=--[\w-]{1,60}[ ]) | ,?\s{1,40}"?value"?:[ ])
           (?: (?P<quote>\\?"|')(?P<secret>(?![,:;)\]}+])(?:[^\s"'\\]|\\/){8,4000}+)(?P=quote)
-            | (?P<secret>[A-Za-z0-9_+/](?:[A-Za-z0-9_.~+/%!@\#$^*:|-]){7,4000}+=*+)(?![(\[{<\w]) )
+              # Not deep inside one endless word, where every keyword would start another long search.
+            | (?<![\w:-]{100}) (?P<secret>[A-Za-z0-9_+/](?:[A-Za-z0-9_.~+/%!@\#$^*:|-]){7,4000}+=*+)(?![(\[{<\w]) )
         | >(?P<secret>[^\s<>"\\]{8,4000}+)</ )
     entropy: 2.5
     allow:
@@ -219,7 +218,7 @@ redactions:
       (?x) (?: (?i: pass(?:word|wd|phrase) | _pass(?<=(?:db|smtp|mail|admin|user|root|redis|sql|auth|default)_pass)
                   | pwd(?<=[_;]pwd) | secret(?:_?key)? | api_?key ) | _TOKEN(?==\w) )
       (?:_?[0-9]|_PROD|_DEV)?
-      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | (?<=--[\w-]+)[ ] | ,?\s{1,40}"?value"?:[ ])
+      (?: (?:\\?["']\]?)? (?:[ \t]*(?::[ ]?str(?:ing)?[ ])?(?:=>|:=|[:=])[ \t]* | [ ](?<=--[\w-]{1,60}[ ]) | ,?\s{1,40}"?value"?:[ ])
           # A quote before punctuation may close a string instead of opening one.
           (?: "(?P<secret>(?:(?![\s,:;)\]}+])|(?<=[^\\]":[ ]?"|^[ \t\w.-]+[:=][ ]?"))(?:[^"\\\n]|\\.){4,200}+)"
             | '(?P<secret>(?![\s,:;)\]}+])(?:[^'"\\\n]|\\.){4,200}+)'
@@ -227,9 +226,9 @@ redactions:
         | >(?P<secret>[^\s<>"\\]{4,200}+)</
         | (?: =(?<=^(?:export[ ])?[A-Z0-9_]+=) | \r?\n[ ]+value:[ ] ) (?P<secret>[^\s"'`\\(\[]{6,200}+)(?<![,;])(?=\r?$)
           # Without quotes, words count only where code would not stand.
-        | (?: (?<=[A-Z]{3}|--[\w-]+|[;?&]\w+)= | (?<=^[ \t-]*[\w.-]*password):[ ]+(?=[a-z-]{8,}+\r?$) )
+        | (?: =(?<=(?:[A-Z]{3}|--[\w-]{1,60}|[;?&]\w{1,60})=) | :(?<=^[ \t-]{0,60}[\w.-]{0,60}password:)[ ]+(?=[a-z-]{8,}+\r?$) )
           (?P<secret>[A-Za-z][A-Za-z_-]{3,200}+)(?=[\s"';&]|\\[nr"]|$)
-        | (?: ":[ \t]*(?=[0-9]{4,}+[,}\s]) | [ \t]*[:=][ \t]* | (?<=--[\w-]+)[ ] ) (?=[^\s"'\\,;]{0,200}?[0-9!@\#$%^+])
+        | (?: ":[ \t]*(?=[0-9]{4,}+[,}\s]) | [ \t]*[:=][ \t]* | [ ](?<=--[\w-]{1,60}[ ]) ) (?=[^\s"'\\,;]{0,200}?[0-9!@\#$%^+])
           (?P<secret>(?![-=:(\[{<>*&/!])(?:[^\s"'`\\,;()\[\]{}<>&]|&(?!\w+=|&)|\\\\|\\[^nrt"\s]){6,200}+)(?![(\[{<]) )
     allow:
       - *placeholder
@@ -242,6 +241,34 @@ redactions:
       - {input: ['DB_PASSWORD=', "swordfish\r\nDB_HOST=db"], keeps: "\r\nDB_HOST=db", drops: swordfish}
       - {input: ['{"password": "', 'correct horse battery', '"}'], drops: battery}
       - {input: 'connect(password=password, passwd=args.pw); password: str = getpass()', matches: false}
+  - id: cookie
+    description: The values in a Cookie or Set-Cookie header that are long and random enough to be a session's.
+    keywords: cookie
+    anchored: true
+    match: |-
+      (?x) (?<![\w:=-]{40}) (?i:cookie) (?:[\\"'\]]{0,4}[ ]?:|[ ](?<=--cookie[ ])) [ \\"'\[]{0,6}
+      (?: [\w.%-]{1,80}+ = (?: (?<!(?i:domain|path)=) (?P<secret>[\w.~%+/:|!*=-]{16,4000}+) | [^;"'\\\n]{0,200}+ ) (?:;[ ]?)?+ ){1,60}+
+    entropy: 3
+    allow: [*placeholder, *name, '^[^0-9]*$|^[0-9.:|/-]+$']
+    tests:
+      - {input: ['Cookie: theme=dark; sid=', 'aB3dE5gH7jK9mN1pQ3sT', '; lang=en'], keeps: [theme=dark, lang=en], drops: aB3d}
+      - {input: ['< set-cookie: sid=', 'aB3dE5gH7jK9mN1pQ3sT', '; Domain=shop1.example.org; Secure'], keeps: shop1.example.org}
+      - {input: 'Cookie: sid=${SESSION_ID}; consent=necessary_only_please', matches: false}
+  - id: netrc-password
+    description: A password in a .netrc entry, on one line or several.
+    keywords: ['password ', "password\t"]
+    anchored: true
+    match: |-
+      (?x) password[ \t]
+      # Between the parts there may be line breaks, escaped or with line numbers.
+      (?<= (?: machine[ \t][\w.:-]{1,100} | default ) (?:[\s0-9→]|\\[nrt]){1,30} login[ \t]\S{1,100} (?:[\s0-9→]|\\[nrt]){1,30} password[ \t]
+         | machine[ \t][\w-]{1,60}\.[\w.:-]{1,100} (?:[\s0-9→]|\\[nrt]){1,30} password[ \t] )
+      [ \t]{0,8} (?P<secret>[^\s"'`\\]{4,400}+) (?![ ](?!login|machine|account|default|\#)\S)
+    allow: *placeholder
+    tests:
+      - {input: ['machine example.org login ci password ', 'swordfish'], keeps: login ci, drops: swordfish}
+      - {input: ["     1→machine example.org\n     2→  login ci\n     3→  password ", "swordfish\n"], drops: swordfish}
+      - {input: 'On this machine the password expires, and the default password changes', matches: false}
 
   - id: payment-card
     description: Visa, Mastercard, American Express, Discover, JCB, UnionPay and Diners Club.

@@ -19,6 +19,7 @@ rules:
       - score: {match: '^(?:FAILED|ERROR) \S', weight: 6}
       - score: {match: '^(?:XPASS |TOTAL |FAIL Required|(?:collecting \.\.\. )?collected [0-9])', weight: 4}
       - scale: {match: '(?:site-packages|/lib/python3[.0-9]*)/\S+\.py:', after: 1, by: 0.2, decay: 1}
+      - scale: {match: '^=+ X?PASSES =', until: '^={3}', by: 0, decay: 1}  # what passing tests printed
       - scale: {match: '^=+ warnings summary', until: '^={3}', by: 0.2, decay: 1}
       - scale: {match: ['^(?:platform|cachedir:|rootdir:|plugins:|configfile:|-- Docs:) ', '\[ *[0-9]+%\]$'], unless: ' (?:FAILED|ERROR) ', by: 0}
       - fold: {match: '^(?P<key>FAILED|ERROR) \S', power: 0.2}

@@ -56,7 +56,7 @@ def assert_exact(view, text):
 
 @pytest.mark.parametrize("saved", SAVED_AS)
 def test_a_markdown_file_shows_its_skeleton_leads_and_what_is_asked(engine, saved):
-    view = read(engine, saved(MARKDOWN), "notes.md", intent="Is there an estuary?")
+    view = read(engine, saved(MARKDOWN), "notes.md", intent="Is there an estuary?", budget=2000)
     assert all(f"## Part {n}" in view and f"Lead {n}." in view for n in range(10))
     assert "The estuary has a bore." in view
     assert_exact(view, saved(MARKDOWN))
@@ -159,3 +159,23 @@ def test_a_bibliography_becomes_a_listing(engine, saved):
     assert "\n1751: key250 (article) Marsh et al. 1990 On Tides 250\n" in view
     assert "\n2101: (does not parse" in view
     assert len(re.findall(r"(?m)^\d+: ", view)) + sum(map(int, re.findall(r"(\d+) items omitted", view))) == 301
+
+
+def test_code_that_is_cut_short_is_still_closed(engine):
+    code = "\n\n".join(f"step_{number}(first_argument, second_argument, third_argument)" * 2 for number in range(30))
+    page = "".join(f"## Part {number}\n\n```\n{code}\n```\n\n" for number in range(3))
+    view = engine.distill(page, "web_fetch", budget=600).text
+    assert "omitted]\n```\n" in view
+    assert view.count("```") % 2 == 0
+
+
+@pytest.mark.parametrize(("units", "ending"), [("", "\r"), (",m,kg\n", "\n")])
+def test_units_and_bare_carriage_returns_change_no_statistic(engine, units, ending):
+    def statistics(text):
+        view = engine.distill(text, "exec", {"command": "cat a.csv"}).text
+        return [row for row in view.split("\n") if row.startswith(("[900 rows", "[depth:", "[mass:"))]
+
+    rows = "".join(f"north,{number},{number % 7}\n" for number in range(900))
+    clean = statistics(f"site,depth,mass\n{rows}")
+    assert len(clean) == 3
+    assert statistics(f"site,depth,mass\n{units}{rows}".replace("\n", ending)) == clean

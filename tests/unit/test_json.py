@@ -117,11 +117,11 @@ def test_json_lines_stay_json_lines(engine):
 
 
 @pytest.mark.parametrize("depth", [201, 50_000])
-def test_deep_nesting_is_refused(engine, depth):
+def test_deep_nesting_is_shown_as_lines(engine, depth):
     text = "[" * depth + json.dumps(records()) + "]" * depth
-    result = engine.distill(text)
-    assert result.text == text
-    assert "nested more than 200 levels" in result.error
+    result = engine.distill(text, budget=500)
+    assert (result.rule, result.error) == ("text", None)
+    assert result.tokens_out <= 500
 
 
 def test_past_the_limit_of_values_records_stay_whole(engine_with):

@@ -7,11 +7,18 @@ from typing import Any
 from stillroom import spec
 from stillroom.formats.document import FORMATS, Content, Document
 
+Splitter = Callable[[Content, Any], Document | None]
+"""Returns None for content that is not in its format, or is too large for it."""
+_OF_ANY_SIZE = ("lines", "json")  # these bound their own work
 
-def splitter(name: str) -> Callable[[Content, Any], Document | None]:
-    """Imports only the parser that is needed. A splitter returns None for content that is not in its format."""
+
+def splitter(name: str) -> Splitter:
+    """Imports only the parser that is needed."""
     import_module(f"{__name__}.{name}")
-    return FORMATS[name].function
+    split: Splitter = FORMATS[name].function
+    if name in _OF_ANY_SIZE:
+        return split
+    return lambda content, options: None if content.is_too_large else split(content, options)
 
 
 def every() -> list[spec.Operator[Any]]:

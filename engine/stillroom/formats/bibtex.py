@@ -76,4 +76,4 @@ def bibtex(content: Content, options: Mapping[str, Any]) -> Document | None:
     }
     texts = keys + [entry.raw or "" for entry in entries]
     units = Units(texts, labels, {size + index: index for index in range(size)}, keys + details, starts * 2)
-    return Document(units, render)
+    return Document(units, render, content.count(say("items_omitted", count=size)))

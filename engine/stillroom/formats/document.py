@@ -23,6 +23,16 @@ class Content(NamedTuple):
     budget: int
     count: Callable[[str], int]
 
+    @property
+    def has_too_many_lines(self) -> bool:
+        text, most = self.facts.text, self.facts.settings["data"]["max_lines"]
+        return bool(len(text) > most and text.count("\n") > most)
+
+    @property
+    def is_too_large(self) -> bool:
+        """For a parser, which takes some fifty times a text's size in memory."""
+        return len(self.facts.text) > self.facts.settings["data"]["max_parsed_chars"] or self.has_too_many_lines
+
 
 class Document(NamedTuple):
     units: Units

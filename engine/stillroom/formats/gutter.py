@@ -1,5 +1,6 @@
 """The line numbers that a host, `cat -n` or `nl` puts before a file's lines."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,10 +16,10 @@ class Gutter(NamedTuple):
         """The file's own text, with as many lines as before."""
         return self.pattern.sub("", text, self.facts.deadline)
 
-    def agrees(self, lines: list[str]) -> bool:
+    def agrees(self, lines: Sequence[str], positions: Sequence[int]) -> bool:
         """Whether its last number is also the position of that line in the output."""
-        for position in range(len(lines), 0, -1):
-            if found := self.pattern.match(lines[position - 1], self.facts.deadline):
+        for line, position in zip(reversed(lines), reversed(positions), strict=True):
+            if found := self.pattern.match(line, self.facts.deadline):
                 return int(found["number"]) == position
         return True
 
@@ -33,9 +34,3 @@ def gutter_of(facts: Facts) -> Gutter | None:
         if sum(second == first + 1 for first, second in pairwise(numbers)) >= needed:
             return Gutter(each, facts)
     return None
-
-
-def without_gutter(facts: Facts) -> str:
-    """The text as a parser needs it. Line n of it is line n of the output."""
-    gutter = gutter_of(facts)
-    return gutter.stripped(facts.text) if gutter else facts.text

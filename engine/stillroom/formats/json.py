@@ -67,7 +67,8 @@ def nodes_of(content: Content) -> list[Node]:
 def _lossless(view: JsonView, content: Content) -> str | None:
     """All of the JSON, if that fits once it is minified."""
     facts = content.facts
-    if view.verbatim or (facts.tokens or 0) > content.budget * facts.settings["data"]["lossless_ratio"]:
+    most = content.budget * facts.settings["data"]["lossless_ratio"]
+    if view.verbatim or (facts.tokens_up_to(most + 1) or 0) > most:
         return None
     code = facts.exit_code
     text = view.complete(content.say("failed", exit_code=code, notice=content.say("json_complete")) if code else "")

@@ -3,12 +3,12 @@
 import re
 from dataclasses import dataclass
 
-from stillroom.errors import InputError
-from stillroom.formats.jsonvalue import DECODER, MAX_DEPTH, TOO_DEEP, Found
+from stillroom.formats.jsonvalue import CHECKER, Found
 
+MAX_DEPTH = 200
 _STRING = r'"[^"\\]*+(?:\\.[^"\\]*+)*"'
 _TOKEN = re.compile(rf"[\s,]*+(?:([\]}}])|((?:({_STRING})\s*+:\s*+)?({_STRING}|[\[{{]|[^\s,\]}}]++)))")
-_NUMBERS = re.compile(r"[-0-9][-+.0-9eE]*+(?:\s*+,\s*+-?[0-9][-+.0-9eE]*+){1,200}")
+_NEXT = re.compile(rf"[\s,]*+(?:{_STRING}\s*+:\s*+)?+(?:(?=[\[{{])|({_STRING}|[^\s,\]}}]++))")
 CLOSERS = {"{": "}", "[": "]"}
 
 
@@ -26,11 +26,8 @@ class Node:
     members: list["Node"] | None = None
     stop: int = 0
     """The index after the last node inside a container."""
-
-    @property
-    def size(self) -> int:
-        """How many values this stands for."""
-        return 1 if self.value[0] in '"[{' else self.value.count(",") + 1
+    size: int = 1
+    """How many members this stands for."""
 
     @property
     def label(self) -> str:
@@ -40,7 +37,8 @@ class Node:
 def scan(text: str, found: Found, max_values: int) -> list[Node]:
     """The nodes in the order of the text, after one that holds the documents.
 
-    Once there are `max_values`, each further container is taken as a scalar, and so is a run of numbers.
+    Once there are `max_values`, each further container is taken as a scalar. Once there are twice as many,
+    so is a run of members, which bounds their number. There are none if the JSON is nested too deeply.
     """
     siblings: list[Node] = []
     holder = Node(0, None, "", "", found.start, found.end, 0, siblings)
@@ -55,16 +53,24 @@ def scan(text: str, found: Found, max_values: int) -> list[Node]:
             siblings = holder.members or []
             continue
         if value in CLOSERS and len(nodes) > max_values:
-            position = DECODER.raw_decode(text, position - 1)[1]
+            position = CHECKER.raw_decode(text, position - 1)[1]
             value = text[token.start(4) : position]
-        elif len(nodes) > max_values and not key and (run := _NUMBERS.match(text, token.start(4))):
-            position, value = run.end(), run[0]
         node = Node(len(nodes), holder, key, value, token.start(2), position, holder.depth + 1)
+        if len(nodes) > 2 * max_values:
+            _extend(node, text, min(position + 10 * len(text) // max_values, found.end))
+            position, node.value = node.end, text[token.start(4) : node.end]
         nodes.append(node)
         siblings.append(node)
         if value in CLOSERS:
             if node.depth > MAX_DEPTH:
-                raise InputError(TOO_DEEP)
+                return []
             holder = node
             siblings = node.members = []
     return nodes
+
+
+def _extend(node: Node, text: str, until: int) -> None:
+    """Takes in the members that follow, up to about this position."""
+    while node.end < until and (member := _NEXT.match(text, node.end)):
+        node.end = member.end() if member[1] else CHECKER.raw_decode(text, member.end())[1]
+        node.size += 1

@@ -4,16 +4,14 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from stillroom.errors import InputError
-
-MAX_DEPTH = 200
-TOO_DEEP = f"the JSON is nested more than {MAX_DEPTH} levels deep"
 _AROUND = 1000  # characters of other text on either side, such as HTTP headers or a host's line about the exit code
 
 _OPENING = re.compile(r"(?:\A\ufeff?\s*|^)(?=[\[{])", re.MULTILINE)
 _NEXT = re.compile(r"\s*(?=[\[{])")
 # Python refuses to convert a very long integer. Views show every number as it was spelled.
 DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 640 else float(digits))
+CHECKER = json.JSONDecoder(parse_int=len, parse_float=len, object_pairs_hook=len)
+"""Finds where a value ends without keeping its objects in memory."""
 
 
 class Found(NamedTuple):
@@ -22,18 +20,18 @@ class Found(NamedTuple):
     end: int
 
 
-def find(text: str) -> Found | None:
+def find(text: str, decoder: json.JSONDecoder = CHECKER) -> Found | None:
     """The objects and arrays that make up nearly all of the text."""
     for opening in _OPENING.finditer(text, 0, _AROUND):
         values, start = [], opening.end()
         end = start
         while following := _NEXT.match(text, end):
             try:
-                value, end = DECODER.raw_decode(text, following.end())
+                value, end = decoder.raw_decode(text, following.end())
             except ValueError:
                 break
             except RecursionError:
-                raise InputError(TOO_DEEP) from None
+                return None
             values.append(value)
         if values:
             outside = start + len(text) - end
@@ -46,7 +44,7 @@ def find(text: str) -> Found | None:
 
 def parse(text: str) -> Any:
     """The object or array that the text holds, a list of them if it holds several, or None."""
-    found = find(text)
+    found = find(text, DECODER)
     return found and (found.values if len(found.values) > 1 else found.values[0])
 
 

@@ -1,16 +1,16 @@
 """Prints some nodes of a JSON text as JSON that says what is missing."""
 
-import re
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import count, groupby
+from itertools import accumulate, count, groupby
 
 from stillroom.evaluator.patterns import pattern
 from stillroom.formats.document import Content
 from stillroom.formats.jsontree import CLOSERS, Node
 from stillroom.formats.jsonvalue import DECODER, around, spelled
 from stillroom.formats.passage import Passage
+
+_BLOCK_CHARS = 2048
 
 
 class JsonView:
@@ -32,6 +32,8 @@ class JsonView:
 
     def decoded(self, node: Node) -> str | None:
         """A string's text, unless decoding would turn escapes into one of the host's markers."""
+        if node.size > 1:
+            return None
         if "\\" not in node.value:
             return node.value[1:-1]
         text = DECODER.decode(node.value)
@@ -73,7 +75,7 @@ class JsonView:
         members, keys = node.members or [], self._spare_keys(node, "json_gap_key")
         if node.value == "{" and not self.verbatim:
             parts = [self._part(each, kept) for each in members if each.index in kept]
-            missing = len(members) - len(parts)
+            missing = sum(each.size for each in members if each.index not in kept)
             return [*parts, next(keys) + spelled(self._say("keys_omitted", count=missing))] if missing else parts
         parts, position = [], None
         for shown, group in groupby(members, lambda each: each.index in kept):
@@ -89,12 +91,17 @@ class JsonView:
         marker = self._say(
             "keys_omitted" if node.value == "{" else "items_omitted", count=sum(each.size for each in run)
         )
-        first, last = (bisect_left(self._breaks, position) + 1 for position in (run[0].start, run[-1].end))
+        first, last = self._line_at(run[0].start), self._line_at(run[-1].end)
         return self._say("at_lines", marker=marker, first=first, last=last) if self.has_lines(node) else marker
 
+    def _line_at(self, position: int) -> int:
+        block = position // _BLOCK_CHARS
+        return self._first_lines[block] + self._text.count("\n", block * _BLOCK_CHARS, position)
+
     @cached_property
-    def _breaks(self) -> list[int]:
-        return [found.start() for found in re.finditer("\n", self._text)]
+    def _first_lines(self) -> list[int]:
+        starts = range(0, len(self._text), _BLOCK_CHARS)
+        return list(accumulate((self._text.count("\n", start, start + _BLOCK_CHARS) for start in starts), initial=1))
 
     def _spare_keys(self, node: Node, phrase: str) -> Iterator[str]:
         taken = {spelled(DECODER.decode(each.key)) if "\\" in each.key else each.key for each in node.members or []}

@@ -49,13 +49,15 @@ def _runs(kept: Sequence[int], ends: Container[int]) -> Iterator[Sequence[int]]:
 class Lines:
     """A unit is a line, or a piece of a long one. Steps see no gutter or final carriage return; both are shown."""
 
-    def __init__(self, text: str, limit: int, say: Say, gutter: Gutter | None = None) -> None:
+    def __init__(
+        self, text: str, limit: int, say: Say, gutter: Gutter | None = None, numbers: Sequence[int] = ()
+    ) -> None:
         self._say = say
         self.count_each = False
         self.parts = split_lines(text)
-        self.count = len(self.parts)
-        self.numbers: Sequence[int] = range(1, self.count + 1)
-        self._renumbered = gutter is not None and not gutter.agrees(self.parts)
+        self.numbers = numbers or range(1, len(self.parts) + 1)
+        self.count = self.numbers[-1]
+        self.remarks = [say("renumbered")] if gutter and not gutter.agrees(self.parts, self.numbers) else []
         if max(map(len, self.parts)) > limit:
             self._cut_long_lines(limit)
         texts = [part.removesuffix("\r") for part in self.parts] if "\r" in text else self.parts
@@ -68,9 +70,9 @@ class Lines:
         for index in [index for index, line in enumerate(whole) if len(line) > limit]:
             cut = list(pieces(whole[index], limit))
             parts += whole[done:index] + cut
-            numbers += [*range(done + 1, index + 1), *[index + 1] * len(cut)]
+            numbers += [*self.numbers[done:index], *[self.numbers[index]] * len(cut)]
             done = index + 1
-        self.parts, self.numbers = parts + whole[done:], [*numbers, *range(done + 1, self.count + 1)]
+        self.parts, self.numbers = parts + whole[done:], [*numbers, *self.numbers[done:]]
 
     def rows(self, kept: Sequence[int], notes: Notes | None = None) -> Iterator[str]:
         """The kept lines, with a marker for each gap and the names that it holds."""
@@ -79,7 +81,7 @@ class Lines:
             yield from self.gap(position, run[0])
             if notes:
                 yield from notes(position, run[0])
-            if len(self.parts) == self.count:
+            if isinstance(self.numbers, range):
                 yield from self.parts[run[0] : run[-1] + 1]
             else:
                 for _, line in groupby(run, self.numbers.__getitem__):
@@ -95,9 +97,10 @@ class Lines:
         """Markers for the omitted units from `start` up to `stop`."""
         if start == stop:
             return
-        first, last = self.numbers[start], self.numbers[stop - 1]
+        following = self.numbers[stop] if stop < len(self.numbers) else self.count + 1
+        first, last = self.numbers[start], max(self.numbers[stop - 1], following - 1)
         opens_inside = start > 0 and self.numbers[start - 1] == first
-        closes_inside = stop < len(self.numbers) and self.numbers[stop] == last
+        closes_inside = following == last
         if opens_inside:
             yield self._say("line_part_omitted", line=first)
         whole = range(first + opens_inside, last + 1 - closes_inside)
@@ -122,7 +125,7 @@ class Lines:
 
     def view(self, content: Content, kept: Sequence[int], notes: Notes | None = None) -> str:
         header = content.say("header", notice=content.notice, lines=self.count)
-        return "\n".join([header, *[content.say("renumbered")] * self._renumbered, *self.rows(kept, notes)])
+        return "\n".join([header, *self.remarks, *self.rows(kept, notes)])
 
     def gap_tokens(self, content: Content) -> int:
         return content.count(content.say("lines_omitted", first=self.count // 2, last=self.count) + "\n")
@@ -144,9 +147,15 @@ def lines_of(content: Content, options: Mapping[str, Any]) -> Lines:
     """A file's lines as they are; any other text without its terminal noise."""
     facts = content.facts
     limit = options.get("max_chars", facts.settings["distill"]["max_line_chars"])
-    if facts.category == "file":
-        return Lines(facts.text, limit, content.say, gutter_of(facts))
-    return Lines(facts.plain, limit, content.say)
+    text, gutter = (facts.text, gutter_of(facts)) if facts.category == "file" else (facts.plain, None)
+    if content.has_too_many_lines:
+        from stillroom.formats.skim import Skimmed
+
+        return Skimmed(text, limit, content, gutter)
+    lines = Lines(text, limit, content.say, gutter)
+    if content.is_too_large:
+        lines.remarks.append(content.say("unparsed"))
+    return lines
 
 
 @FORMATS.declare(

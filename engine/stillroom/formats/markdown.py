@@ -39,7 +39,9 @@ def _starts(lines: Lines, limit: int) -> Iterator[tuple[int, str]]:
         if fence:
             closes = kind == "fence" and text.strip().startswith(fence) and not text.strip().strip(fence[0])
             starts, kind, ended = not closes and (size > limit or (ended and size > limit / 4)), "code", closes
-            fence = "" if closes else fence
+            if closes:
+                fence = ""
+                yield index, "closer"
         elif kind == "rule" and not ended and size < limit:
             yield -1, "title" if "=" in text else "heading"
             starts, ended = False, True
@@ -62,21 +64,26 @@ def _kind_of_text(text: str, prose_bytes: int) -> str:
     return "links" if inside > outside else "prose" if outside + inside >= prose_bytes else "text"
 
 
-def _blocks(lines: Lines, limit: int) -> tuple[list[int], list[str]]:
-    starts, kinds = list[int](), list[str]()
+def _blocks(lines: Lines, limit: int) -> tuple[Blocks, list[int], list[str]]:
+    """The blocks, and the line number and kind of each."""
+    starts, kinds, closers, opener = list[int](), list[str](), dict[int, int](), 0
     for start, kind in _starts(lines, limit):
         if start < 0:  # an underline makes a heading of the block before it
             kinds[-1] = kind
+        elif kind == "closer":
+            closers[opener] = start
         else:
+            opener = len(starts) if kind == "fence" else opener
             starts.append(start)
             kinds.append(kind)
-    return starts, kinds
+    blocks = Blocks(lines, starts)
+    blocks.closers = closers
+    return blocks, [lines.numbers[start] for start in starts], kinds
 
 
 def outline(lines: Lines, content: Content) -> tuple[Blocks, Units]:
     tuning = content.facts.settings["data"]
-    starts, kinds = _blocks(lines, tuning["piece_chars"])
-    blocks, numbers = Blocks(lines, starts), [lines.numbers[start] for start in starts]
+    blocks, numbers, kinds = _blocks(lines, tuning["piece_chars"])
     labels: dict[str, list[int]] = defaultdict(list)
     parents: dict[int, int] = {}
     heading, opener, led, filled = None, 0, set(), set()
@@ -125,9 +132,4 @@ def markdown(content: Content, options: Mapping[str, Any]) -> Document:
     is_file = facts.category == "file"
     lines = lines_of(content, {}) if is_file else Lines(tidied(facts.plain, content), limit, content.say)
     blocks, units = outline(lines, content)
-    index = NameIndex(units, content, options["names"]) if "names" in options else None
-
-    def render(kept: list[int]) -> str:
-        return lines.view(content, blocks.lines(kept), blocks.notes(index.notes(kept)) if index else None)
-
-    return Document(units, render, lines.gap_tokens(content))
+    return blocks.document(content, units, NameIndex(units, content, options["names"]) if "names" in options else None)

@@ -93,7 +93,7 @@ class NameIndex:
         def rows(start: int, stop: int) -> Iterator[str]:
             inside = chosen[bisect_left(chosen, (start,)) : bisect_left(chosen, (stop,))]
             for phrase, wanted in (("names_defined", True), (mentioned, False)) if inside else ():
-                if names := [text for _, text, defined in inside if defined == wanted]:
+                if names := dict.fromkeys(text for _, text, defined in inside if defined == wanted):
                     yield self._content.say(phrase, names=" ".join(names))
 
         return rows

@@ -45,7 +45,8 @@ def page(content: Content, options: Mapping[str, Any]) -> Document | None:
         return None
     view, key = JsonView(content, nodes), spelled(options["field"])
     node = next((each for each in view.root.members or [] if each.key == key and each.value[0] == '"'), None)
-    if view.verbatim or not (node and (text := view.decoded(node))):
+    text = node and view.decoded(node)
+    if view.verbatim or not (node and text) or text.count("\n") > content.facts.settings["data"]["max_lines"]:
         return None
     body, wrapped = unwrapped(valid_unicode(text), content.facts, content.say)
     inner = Derived(body, content).outlined(content)

@@ -1,5 +1,6 @@
 """A diff as its files with their counts, and its changes with a little context."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -27,7 +28,8 @@ class _Change(NamedTuple):
 @FORMATS.declare(
     spec.record(
         "A unified diff. A unit is a file's name with its counts (label `file`), some changed lines with their "
-        "context (`change`), or a line around the diff (`other`). Files to show last are also labelled `generated`.",
+        "context (`change`), or a line around the diff (`other`). A file and its changes may also be `generated` or "
+        "`deleted`.",
         required=["context", "block_lines"],
         context=spec.record(
             "The unchanged lines shown around a change, for each aggressiveness.",
@@ -90,7 +92,7 @@ class _Patch:
         ]
 
         self._items: list[File | _Change | int] = []
-        labels: dict[str, list[int]] = {"file": [], "change": [], "other": [], "generated": []}
+        labels: dict[str, list[int]] = defaultdict(list)
         parents: dict[int, int] = {}
         for _, run in groupby(items, type):  # a commit's files stay under its message
             for item in sorted(run, key=lambda each: isinstance(each, File) and each.name in generated):
@@ -102,6 +104,7 @@ class _Patch:
                         self._items += _changes(parts, hunk, context, options["block_lines"])
                     parents |= dict.fromkeys(range(first + 1, len(self._items)), first)
                     labels["generated"] += range(first, len(self._items)) if item.name in generated else ()
+                    labels["deleted"] += range(first, len(self._items)) if "deleted" in item.notes else ()
         labels["change"] = list(parents)
 
         texts = list(map(self._text, self._items))

@@ -4,7 +4,6 @@ Reads are often cut short, numbered or wrapped by a host, so structure comes fro
 """
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Any
@@ -12,6 +11,7 @@ from typing import Any
 from stillroom import spec
 from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.units import Units
+from stillroom.formats.blocks import Blocks
 from stillroom.formats.document import FORMATS, Content, Document
 from stillroom.formats.lines import MAX_CHARS, Lines, even_spans, lines_of
 from stillroom.formats.names import NAMES, NameIndex
@@ -49,18 +49,11 @@ def source(content: Content, options: Mapping[str, Any]) -> Document:
         "top": [unit for unit in range(len(spans)) if unit not in parents and unit not in names],
     }
     numbers = [lines.numbers[span.start] for span in spans]
-    code, shown = (["\n".join(each[span.start : span.stop]) for span in spans] for each in (texts, lines.parts))
-    units = Units(code, labels, parents, shown, numbers)
+    blocks = Blocks(lines, [span.start for span in spans])
+    units = Units(blocks.texts, labels, parents, blocks.shown, numbers)
     entries = {unit: content.say("name_at", name=name, line=numbers[unit]) for unit, name in names.items()}
     index = NameIndex(units, content, options["names"], entries) if "names" in options else None
-    starts = [span.start for span in spans]
-
-    def render(kept: list[int]) -> str:
-        notes = index.notes(kept) if index else None
-        by_line = notes and (lambda start, stop: notes(bisect_left(starts, start), bisect_left(starts, stop)))
-        return lines.view(content, [part for unit in kept for part in spans[unit]], by_line)
-
-    return Document(units, render, lines.gap_tokens(content))
+    return blocks.document(content, units, index)
 
 
 def _definitions(lines: Lines, content: Content, options: Mapping[str, Any]) -> dict[int, str]:

@@ -2,7 +2,7 @@
 
 import csv
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from math import fsum
 from typing import Any
@@ -13,10 +13,17 @@ from stillroom.evaluator.units import Units
 from stillroom.formats.blocks import Blocks
 from stillroom.formats.column import Column
 from stillroom.formats.document import FORMATS, Content, Document
-from stillroom.formats.lines import lines_of
+from stillroom.formats.lines import Lines, lines_of
 
 _SNIFFED_LINES = 60
-_AGREEING = 0.8  # the share of rows that must have the same number of fields
+
+
+class _Returns(Lines):
+    """Rows that end in a bare carriage return. To recall they are all one line, so gaps give their size."""
+
+    def gap(self, start: int, stop: int) -> Iterator[str]:
+        if start < stop:
+            yield self._say("items_omitted", count=stop - start)
 
 
 def _records(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[str]]]:
@@ -32,13 +39,13 @@ def _records(lines: Sequence[str], separator: str) -> tuple[list[int], list[list
     return starts[:-1], records
 
 
-def _layout(lines: Sequence[str], separators: Sequence[str]) -> tuple[str, int] | None:
+def _layout(lines: Sequence[str], separators: Sequence[str], share: float) -> tuple[str, int] | None:
     """The separator that most rows agree on, and their number of fields. Of equals, the one named first."""
     best, layout = 0.0, None
     for separator in separators:
         widths = [len(record) for record in _records(lines[:_SNIFFED_LINES], separator)[1] if any(record)]
         for width, rows in Counter(widths).most_common(1):
-            if width > 1 and rows > max(best, 2) and rows >= _AGREEING * len(widths):
+            if width > 1 and rows > max(best, 2) and rows >= share * len(widths):
                 best, layout = rows, (separator, width)
     return layout
 
@@ -73,17 +80,24 @@ def _described(name: str, column: Column, content: Content) -> str:
     spec.record(
         "Separated values. Labels: `column` (its statistics), `header` (and the lines above it), `row`, `spaced` "
         "(rows spread evenly), `odd` (a rare or outlying value) and `apart` (totals, or another number of fields).",
-        required=["separators"],
+        required=["separators", "share"],
         separators=spec.array("The separators to try.", spec.text("One character.") | {"minLength": 1, "maxLength": 1}),
+        share=spec.number("The least share of the first rows that have the same number of fields.", 0, 1),
         totals=spec.pattern("The first field of a last row that sums up the others."),
     ),
-    "split: {table: {separators: [';', ',']}}",
+    "split: {table: {separators: [';', ','], share: 0.8}}",
 )
 def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     say, tuning = content.say, content.facts.settings["data"]
-    lines = lines_of(content, {"max_chars": len(content.facts.text)})
+    text = content.facts.text
+    if text.count("\r") > tuning["max_lines"]:
+        return None
+    if "\n" in text.rstrip():
+        lines = lines_of(content, {"max_chars": len(text)})
+    else:
+        lines = _Returns(text.replace("\r\n", "\n").replace("\r", "\n"), len(text), say)
     source = [lines.units.texts[0].removeprefix("\ufeff"), *lines.units.texts[1:]]
-    if not (layout := _layout(source, options["separators"])):
+    if not (layout := _layout(source, options["separators"], options["share"])):
         return None
     separator, width = layout
     starts, records = _records(source, separator)
@@ -93,8 +107,8 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     # A spreadsheet pads a title line with empty fields.
     top = next((at for at, index in enumerate(rows[:_SNIFFED_LINES]) if sum(map(bool, records[index])) > 1), 0)
     names = records[rows[top]]
-    if named := _is_header(names, [records[index] for index in rows[top + 1 : top + _SNIFFED_LINES]], tuning):
-        top += 1
+    named = _header_rows([records[index] for index in rows[top : top + _SNIFFED_LINES]], tuning)
+    top += named
     header, rows = range(rows[top - 1] + 1 if named else rows[top]), rows[top:]
     summed = "totals" in options and pattern(options["totals"]).match(records[rows[-1]][0], content.facts.deadline)
     totals = [rows.pop()] if summed and len(rows) > 1 else []
@@ -112,7 +126,7 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
         "apart": apart,
     }
     opening = [
-        say("header", notice=content.notice, lines=lines.count),
+        say("header", notice=content.notice, lines=text.count("\n", 0, -1) + 1),
         say("table_header", rows=len(rows), columns=width, separator=repr(separator)),
         *([say("table_apart", count=len(apart))] if apart else []),
     ]
@@ -128,8 +142,16 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     return Document(units, render, lines.gap_tokens(content))
 
 
-def _is_header(names: Sequence[str], rows: Sequence[Sequence[str]], tuning: Mapping[str, Any]) -> bool:
-    """A first row is data only if some columns hold numbers, and it has a number in each of them."""
-    columns = zip(names, zip(*rows, strict=True), strict=False)
-    numeric = [name for name, values in columns if Column(values, tuning).numeric > len(values) / 2]
-    return bool(rows) and not (numeric and Column(numeric, tuning).numeric == len(numeric))
+def _above_numbers(records: Sequence[Sequence[str]], tuning: Mapping[str, Any]) -> Column:
+    """The first record's fields in those columns where the others mostly hold numbers."""
+    columns = zip(*records, strict=True)
+    return Column([first for first, *rest in columns if Column(rest, tuning).numeric > len(rest) / 2], tuning)
+
+
+def _header_rows(records: Sequence[Sequence[str]], tuning: Mapping[str, Any]) -> int:
+    """Names, unless there is a number above each column of numbers; then units, if none is a number or recurs."""
+    first, second = _above_numbers(records, tuning), _above_numbers(records[1:], tuning)
+    if len(records) < 2 or (first.values and first.numeric == len(first.values)):
+        return 0
+    is_missing = second.counts.keys() <= {"", *(field for record in records[2:] for field in record)}
+    return 1 if second.numeric or is_missing else 2

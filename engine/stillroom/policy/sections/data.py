@@ -2,7 +2,7 @@ from stillroom.spec import array, integer, number, pattern, record, text
 
 SETTINGS = {
     "data": record(
-        "JSON, tables and other structured content.",
+        "JSON, tables and other structured content, and the limits of parsing.",
         min_records=integer("The fewest records among which one can be odd.", 2),
         rare_share=number("A value or a field is rare if at most this share of the records has it.", 0, 0.5),
         outlier_spread=number("How far past the middle 80% of a field an outlier lies, in widths of that range.", 0),
@@ -12,7 +12,16 @@ SETTINGS = {
         snippet_pieces=integer("A search hit's text of at most so many pieces is a snippet.", 1),
         whole_chars=integer("An object or array of at most so many characters is shown whole or not at all.", 0),
         lossless_ratio=number("JSON of at most so many budgets is first tried minified and complete.", 0),
-        max_values=integer("After so many values of a JSON text, objects and arrays are no longer taken apart.", 100),
+        max_values=integer("After so many JSON values, records stay whole. After twice as many, runs do.", 100),
+        max_parsed_chars=integer("A longer text is split only as `lines` or `json`.", 1000),
+        max_lines=integer("A text of more lines is split only as `lines` or `json`, and lines are skimmed.", 100),
+        skim=record(
+            "Which lines of such a text the steps see.",
+            end_chars=integer("So much of its start, and of its end.", 1),
+            match=pattern("A notable line between them."),
+            places=integer("The text is divided into so many parts, and the first notable line of each is taken.", 1),
+            around_chars=integer("So much before a notable line, and after it.", 0),
+        ),
         cell_chars=integer("How much of a value the statistics of a column quote.", 1),
         prose_bytes=integer("The least size of a paragraph that counts as prose, without its links' addresses.", 1),
         article_paragraphs=integer("A page with so many paragraphs of prose is an article.", 1),

@@ -1,0 +1,86 @@
+import json
+import re
+
+import pytest
+
+LIMITS = """
+    extends: [default]
+    settings:
+      data: {max_values: 100, max_lines: 2000, max_parsed_chars: 50000, skim: {end_chars: 500, places: 5}}
+"""
+
+
+@pytest.fixture
+def limited(engine_with):
+    return engine_with(LIMITS)
+
+
+def numbered(view):
+    """Each shown line with the number that the markers give it, then the number after the last."""
+    number = 1
+    for row in view.split("\n")[2:]:
+        if gap := re.fullmatch(r"\[lines? ([0-9]+)-?([0-9]*) omitted\]", row):
+            assert int(gap[1]) == number
+            number = int(gap[2] or gap[1]) + 1
+        elif not row.startswith("["):
+            yield number, row
+            number += 1
+    yield number, None
+
+
+@pytest.mark.parametrize("policy", ["", "    rules: [{id: all, steps: [{pin: {}}]}]"])
+def test_too_many_lines_are_skimmed_and_keep_their_numbers(engine_with, policy):
+    lines = [f"step {number}" for number in range(1, 9001)]
+    lines[4321] = "fatal: the disk is full"
+    result = engine_with(LIMITS + policy).distill("\n".join(lines) + "\n", exit_code=1, budget=3000)
+    assert "too many lines to examine" in result.text
+    *shown, (end, _) = numbered(result.text)
+    assert all(lines[number - 1] == row for number, row in shown)
+    assert {4322, 9000} <= dict(shown).keys()
+    assert end == 9001
+
+
+@pytest.mark.parametrize(
+    ("command", "row"),
+    [
+        ("cat a.csv", "north,{},a fairly long remark about this row\n"),
+        ("cat a.py", "def step_{}(items): return sorted(set(items))\n"),
+        ("grep -rn step .", "src/a.py:{}:def step(items): return items\n"),
+        ("curl example.org", "<html><p>Paragraph {} of a page on one line.</p>"),
+    ],
+)
+def test_a_text_too_large_to_parse_is_shown_as_lines(limited, command, row):
+    result = limited.distill("".join(map(row.format, range(1900))), "exec", {"command": command}, budget=400)
+    assert (result.rule, result.error) == ("text", None)
+    assert "too large to parse" in result.text
+    assert result.tokens_out <= 400
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        [[]] * 5000,
+        ["a, b", 'c"]', None, {"d": [1]}] * 1250,
+        {f"key {number}": "x\\" * (number % 300) for number in range(5000)},
+    ],
+    ids=["empty", "mixed", "wide"],
+)
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_past_every_limit_still_parses_and_counts_its_members(limited, value, indent):
+    view = json.loads(limited.distill(json.dumps(value, indent=indent), budget=500).text)
+    members = list(view.values() if isinstance(view, dict) else view)[1:]
+    gaps = [re.match(r"\[…([0-9]+) (?:items|keys)", str(member)) for member in members]
+    assert sum(int(gap[1]) if gap else 1 for gap in gaps) == 5000
+
+
+@pytest.mark.parametrize("unit", ["a@", "secret-", "1234567890", "token:", "cookie:a=", "\n"])
+def test_a_keyword_at_every_step_is_not_withheld(engine, unit):
+    result = engine.distill(unit * (100_000 // len(unit)), budget=200)
+    assert result.error is None
+    assert result.tokens_out <= 200
+
+
+def test_a_secret_is_found_wherever_the_search_divides_the_text(engine):
+    for line in ("github_pat_" + "aB3dE5gH7jK9mN1pQ3sT5v_" + "W7yZ9bC1" * 5, "DB_PASSWORD=" + "W7yZ9bC1"):
+        for before in range(2**16 - 14, 2**16 + 1):
+            assert "W7yZ9bC1" not in engine.distill(" " * before + f"\n{line}\n", budget=10**6).text

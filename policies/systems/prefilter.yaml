@@ -1,6 +1,6 @@
 # Which tool schemas a request carries.
 version: 1
-extends: [systems/prefilter/english, systems/prefilter/languages, systems/prefilter/topics]
+extends: [systems/prefilter/signals, systems/prefilter/english, systems/prefilter/languages, systems/prefilter/topics]
 settings:
   prefilter:
     enabled: true
@@ -16,15 +16,21 @@ settings:
     selection:
       min_tools: 30
       general: [recall, shell, read, editor, edit, write, grep, list, search, fetch]
-      name_weight: 2
+      name_weight: 3
+      length_penalty: 0.9
+      filler: able assist detailed give hello help hi information know like looking make need provide specific tell thanks use using want
       follow_up_terms: 3
-      topic_weight: 1
-      sure_score: 2
-      sure_per_term: 0.2
-      unsure_score: 1.1
-      min_share: 0.15
+      topic_weight: 1.25
+      neighbour_weight: 0.4
+      lookup_words: search web internet google browse url query current time
+      lookup_weight: 0.7
+      lifted: 20
+      sure_score: 1.5
+      sure_per_term: 0.27
+      unsure_score: 0.9
+      min_share: 0.1
       max_share: 0.5
-      cost_power: 0.2
+      cost_power: 0.5
       essential: 3
       found: 8
       summary_chars: 120

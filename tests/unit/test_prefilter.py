@@ -13,6 +13,7 @@ from stillroom.agent import definition
 from stillroom.errors import InputError, StoreError
 from stillroom.messages import tool_body
 from stillroom.prefilter import Prefilter
+from stillroom.prefilter.wordlists import WordLists, plain
 
 SUBJECTS = ["invoice", "forecast", "playlist", "parcel", "recipe", "glacier", "tractor", "violin", "beehive", "canoe"]
 SUBJECTS += ["lantern", "orchard", "quarry", "saddle", "turbine"]
@@ -92,6 +93,10 @@ def test_chat_gets_only_the_finder_in_the_callers_form(prefilter, dialect):
         "Git status kontrol et ve commit at",
         "why does the build fail?",
         "explain this repo",
+        "why are there two lockfiles?",
+        "Tell my wife I love her",
+        "Hast du die Rechnung bezahlt?",
+        "Vad är klockan, vet du det",
         "what does foo() do?",
         "explain RetryPolicy",
         "why are emails bouncing",
@@ -112,6 +117,28 @@ def test_chat_gets_only_the_finder_in_the_callers_form(prefilter, dialect):
 )
 def test_work_and_doubt_keep_the_tools(prefilter, text):
     assert prefilter.filter(talk(text), small()).tools == small()
+
+
+@pytest.mark.parametrize(
+    ("text", "kinds"),
+    [
+        ("Run it", {"verb"}),
+        ("Cats run", set()),
+        ("Fine, please RUN", {"verb", "lead_in"}),
+        ("Two lockfiles", {"thing"}),
+        ("The CAFÉ is down!", {"thing", "state", "common"}),
+        ("Down the road", {"common"}),
+        ("A file of soldiers", {"common"}),
+        ("打开文件夹", {"thing"}),
+        ("The war is over", {"common"}),
+        ("Das war gut", {"past", "common"}),
+        ("", set()),
+    ],
+)
+def test_word_lists_count_phrases_in_the_turns_language(text, kinds):
+    english = {"verb": "^run", "lead_in": "please", "state": "down$", "common": "the, is, file of, , *"}
+    lists = WordLists({"any": {"thing": "*file*, cafe, 文件"}, "en": english, "de": {"past": "war", "common": "das"}})
+    assert {name for name in lists.measures(plain(text)) if not name.endswith("_share")} == kinds | {"words"}
 
 
 def test_an_image_or_no_turn_keeps_the_tools(prefilter):
@@ -151,10 +178,18 @@ def test_a_large_catalogue_keeps_relevant_general_and_kept_tools(tuned):
     assert len(result.tools) < len(large()) / 2
 
 
-def test_topics_bridge_other_words_for_a_subject(prefilter, tuned):
+def test_topics_bridge_other_words_for_a_subject(tuned):
     turn = talk("Inspect my canoe, the orchard and whether there is rain")
-    assert "create_forecast" in names(tuned(selection={"min_share": 0.6}).filter(turn, large()))
-    assert "create_forecast" not in names(tuned(selection={"min_share": 0.6, "topic_weight": 0}).filter(turn, large()))
+    selection = {"min_share": 0.6, "neighbour_weight": 0}
+    assert "create_forecast" in names(tuned(selection=selection).filter(turn, large()))
+    assert "create_forecast" not in names(tuned(selection=selection | {"topic_weight": 0}).filter(turn, large()))
+
+
+@pytest.mark.parametrize(("weight", "name"), [("neighbour_weight", "inspect_parcel"), ("lookup_weight", "ask_oracle")])
+def test_a_task_gets_tools_that_its_words_do_not_name(prefilter, tuned, weight, name):
+    tools = [*large(), tool("ask_oracle", "Search the web."), tool("courier", "Collect a parcel.")]
+    assert name in names(prefilter.filter(talk("Get a courier"), tools))
+    assert name not in names(tuned(selection={weight: 0}).filter(talk("Get a courier"), tools))
 
 
 def test_an_unsure_ranking_keeps_everything(prefilter):

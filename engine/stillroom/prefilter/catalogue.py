@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from math import log
@@ -20,6 +21,8 @@ from stillroom.tokens import Tokenizer
 _WORD_BREAK = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _EXACT_COSTS = {"chars_per_token": 1, "lookahead": 1, "attempts": 1}  # so the packer has nothing to guess or retry
 _NAME = re.compile(r"[\w.-]*\w")
+
+Scores = dict[int, float]
 
 
 class Choice(NamedTuple):
@@ -61,7 +64,12 @@ class Catalogue:
         self._schemas = [json.dumps(tool, ensure_ascii=False, default=str) for tool in self.tools.values()]
         self.sizes = dict(zip(self.tools, map(len, self._schemas), strict=True))
         self._topics = list(self._tuning["topics"].values())
-        self._topic_index, self._topic_scores = Index(self._topics), cache(self._of_topic)
+        self._topic_index, self._like = Index(self._topics), cache(self._likeness)
+        self._relevance = {
+            **settings["relevance"],
+            "length_penalty": self._tuning["length_penalty"],
+            "stopwords": f"{settings['relevance']['stopwords']} {self._tuning['filler']}",
+        }
         self.choice = lru_cache(maxsize=64)(self._choice)
         self.search = lru_cache(maxsize=64)(self._search)
 
@@ -95,32 +103,41 @@ class Catalogue:
 
     def _terms(self, text: str) -> dict[bytes, float]:
         end = self._settings["prefilter"]["turn_chars"] // 2
-        return terms(text if len(text) <= 2 * end else f"{text[:end]}\n{text[-end:]}", self._settings["relevance"])
+        return terms(text if len(text) <= 2 * end else f"{text[:end]}\n{text[-end:]}", self._relevance)
 
-    def _scores(self, wanted: Mapping[bytes, float]) -> tuple[dict[int, float], float]:
-        """Each tool's relevance, and the best that the terms reach without their topics."""
-        scores = self._matches(wanted)
-        best = max(scores.values(), default=0)
-        for topic in self._topic_index.scores(wanted, self._settings["relevance"]) if wanted else ():
-            for index, score in self._topic_scores(topic).items():
-                scores[index] = scores.get(index, 0) + score
-        return scores, best
-
-    def _matches(self, wanted: Mapping[bytes, float]) -> dict[int, float]:
+    def _matches(self, wanted: Mapping[bytes, float]) -> Scores:
         """In units of one word that only one tool has, so that they compare across catalogues."""
-        found = self._index.scores(wanted, self._settings["relevance"]) if wanted else {}
+        found = self._index.scores(wanted, self._relevance) if wanted else {}
         rarest = log(1 + len(self.tools) / 1.5)
         return {index: score / rarest for index, score in found.items()}
 
-    def _of_topic(self, topic: int) -> dict[int, float]:
-        scores = self._matches(self._terms(self._topics[topic]))
-        best = max(scores.values(), default=0)
-        return {index: self._tuning["topic_weight"] * score / best for index, score in scores.items()}
+    def _likeness(self, text: str, but: int | None) -> Scores:
+        scores = self._matches(self._terms(text))
+        alike = Counter({index: scores[index] for index in scores if index != but}).most_common(self._tuning["lifted"])
+        return {index: score / alike[0][1] for index, score in alike}
+
+    def _lift(self, scores: Scores, weight: float, text: str, but: int | None = None) -> None:
+        """Adds `weight` to the tool that is most like a text, and less to the others."""
+        for index, likeness in self._like(text, but).items() if weight else ():
+            scores[index] = scores.get(index, 0) + weight * likeness
+
+    def _lift_topics(self, scores: Scores, wanted: Mapping[bytes, float]) -> None:
+        for topic in self._topic_index.scores(wanted, self._relevance) if wanted else ():
+            self._lift(scores, self._tuning["topic_weight"], self._topics[topic])
+
+    def _lift_companions(self, scores: Scores) -> None:
+        """A task takes more tools than its words name: those like its best ones, and those that look anything up."""
+        tuning, top = self._tuning, max(scores.values())
+        for index, score in Counter(scores).most_common(tuning["essential"]):
+            name = self._order[index]
+            text = f"{name} {self.descriptions[name][: tuning['summary_chars']]}"
+            self._lift(scores, tuning["neighbour_weight"] * score / top, text, but=index)
+        self._lift(scores, tuning["lookup_weight"], tuning["lookup_words"])
 
     def _named(self, text: str) -> frozenset[str]:
         return self.names.intersection(_NAME.findall(text))
 
-    def _best(self, scores: dict[int, float], count: int) -> list[str]:
+    def _best(self, scores: Scores, count: int) -> list[str]:
         return [self._order[index] for index in sorted(scores, key=lambda index: (-scores[index], index))[:count]]
 
     def _search(self, query: str) -> list[str]:
@@ -130,7 +147,8 @@ class Catalogue:
         named = self._named(query)
         if named and named.issuperset(_NAME.findall(query)):
             return sorted(named)
-        scores, _ = self._scores(self._terms(query))
+        scores = self._matches(wanted := self._terms(query))
+        self._lift_topics(scores, wanted)
         return list(dict.fromkeys(sorted(named) + self._best(scores, self._tuning["found"])))
 
     def _choice(self, turn: Turn) -> Choice:
@@ -147,14 +165,17 @@ class Catalogue:
 
     def _ranked(self, wanted: Mapping[bytes, float]) -> Choice | None:
         """The less of a query its best tool accounts for, the more is offered."""
-        tuning, (scores, best) = self._tuning, self._scores(wanted)
-        if best <= tuning["unsure_score"]:
+        tuning, scores = self._tuning, self._matches(wanted)
+        if (best := max(scores.values(), default=0)) <= tuning["unsure_score"]:
             return None
+        self._lift_topics(scores, wanted)
+        essential = frozenset(self._best(scores, tuning["essential"]))
+        self._lift_companions(scores)
         doubt = max(0, 1 - best / (tuning["sure_score"] + tuning["sure_per_term"] * len(wanted)))
         share = tuning["min_share"] + doubt * (tuning["max_share"] - tuning["min_share"])
-        return Choice(frozenset(self._packed(scores, share)), frozenset(self._best(scores, tuning["essential"])))
+        return Choice(frozenset(self._packed(scores, share)), essential)
 
-    def _packed(self, scores: dict[int, float], share: float) -> list[str]:
+    def _packed(self, scores: Scores, share: float) -> list[str]:
         order = sorted(scores)
         schemas = [self._schemas[index] for index in order]
         packed = pack(

@@ -4,30 +4,28 @@ import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from math import tanh
-from unicodedata import normalize
 
 from stillroom.evaluator.facts import Facts
 from stillroom.messages import Json
 from stillroom.policy.model import Policy
 from stillroom.prefilter.turns import Turn, newest_first, turn_at
+from stillroom.prefilter.wordlists import WordLists, plain
 from stillroom.results import Results, log
 from stillroom.store.originals import ref_of
 
-_CAMEL_CASE = re.compile(r"(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
-_LATIN_ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
+_NAME = re.compile(r"(?<=[\w,] )[A-ZА-Я]\w")
 _PROBABILITY = re.compile(r"(?:0(?:\.[0-9]+)?|1(?:\.0+)?|\.[0-9]+)")
 
 
-def _plain(text: str) -> str:
-    """People type with and without capitals and accents, so one spelling in a pattern should serve for all."""
-    lower = normalize("NFKD", _CAMEL_CASE.sub("_", text)).lower().replace("ı", "i").replace("’", "'")
-    return normalize("NFC", _LATIN_ACCENTS.sub("", lower)).strip()
+@lru_cache(maxsize=8)
+def _word_lists(policy: Policy) -> WordLists:
+    return WordLists(policy.settings["prefilter"]["words"])
 
 
 def facts_of(turn: Turn, policy: Policy) -> Facts:
-    facts = Facts(_plain(turn.text), policy.settings, policy.deadline())
-    facts.intent = _plain(turn.reply[-policy.settings["prefilter"]["turn_chars"] :])
-    facts.measures = {"chars": len(facts.text)}
+    facts = Facts(plain(turn.text), policy.settings, policy.deadline())
+    facts.intent = plain(turn.reply[-policy.settings["prefilter"]["turn_chars"] :])
+    facts.measures = _word_lists(policy).measures(facts.text) | {"names": len(_NAME.findall(turn.text))}
     return facts
 
 

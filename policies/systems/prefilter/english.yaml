@@ -1,204 +1,164 @@
-# English signals, and those that hold in any language. Only a sign of chat can take the tools away, and a sign of
-# work outweighs it: a chat turn with tools costs tokens, while a task without them costs a round trip.
+# What the signals count in English, and in every language. `*` leaves an end of a phrase open, `^` ties it to the start
+# of a clause (or to a `lead_in`), and `$` to the end. `common` words only help to tell the language.
 version: 1
-signals:
-  - id: offer-pending
-    description: The assistant has offered to act, so even "thanks" may be a go-ahead.
-    when:
-      intent: |-
-        (?x)\b(?:(?:shall|should|may)\ (?:i|we)|(?:want|like)\ me\ to|go\ ahead|proceed|confirm|i'll|i\ will|let\ me(?!\ know)
-        |soll\ ich|quieres\ que|quiere\ que|veux-tu\ que|voulez-vous\ que|dois-je|quer\ que|vuoi\ che|m[iu]y[iu]m|ister\ misin
-        |хотите|хочешь)|要我|需要我|是否|ましょうか|よろしいですか
-    weight: 12
-    tests:
-      - {input: 'Thanks!', intent: 'Shall I delete the old branches?'}
-      - {input: 'Thanks!', intent: 'Paris is the capital.', matches: false}
-  - id: artefact
-    description: A path, a file name, an address, an identifier, an option or a ticket.
-    when:
-      match: |-
-        (?x)://|</|www\.|`|\w@\w|[a-z]_(?!script\b|tube\b)[a-z]|\w\(\)|[a-z]{3}\([a-z]|::|(?<!\S)(?:[~.]*/\w|--?[a-z]{2}|[$@][a-z]|\#[0-9]|\.[a-z]{2})
-        |\w/[\w.-]+/\w|\b[a-z]:\\|\w\.(?!js\b)[a-z]{2,5}\b|\w\w\.[chr]\b|(?<!node|vue|next)\.js\b|\b[a-z]{2,8}-[0-9]{2,}\b(?<!covid-19)
-        |\b(?:src|lib|docs|tests?)/|(?<![a-z])(?:git|npm|pytest|kubectl|sudo|ssh|readme|makefile|dockerfile|todo|repo|localhost|traceback|jira|slack|pr|ci)(?![a-z])
-    weight: 7
-    tests:
-      - {input: 'What does parseArgs do?'}
-      - {input: Git status kontrol et ve commit at}
-      - {input: 'What is Node.js?', matches: false}
-  - id: software
-    description: Words for the parts of a system that many languages share.
-    when:
-      match: |-
-        (?x)\b(?:modul[eo]?s?|ar(?:ch|qu)ite[ckt]?tur[ae]?|mimari\w*|classe|klasse|clase|pipeline|deploy\w*|pods?|conta?[ie]n(?:er|edor|eur)s?|webhooks?|gateway|backend
-        |app|site|dienst|datenbank|veritaban\w+|base\ de\ (?:datos|dados|donnees))\b|сайт|баз[аыу]|数据库|网站|データベース|本番|サイト
-        |модул|архитектур|деплой|контейнер|模块|架构|容器|内存|磁盘|モジュール|アーキテクチャ|デプロイ|コンテナ|クラス
-    weight: 4
-    tests:
-      - {input: 'Warum ist die Pipeline rot?'}
-      - {input: 'Warum ist der Himmel blau?', matches: false}
-  - id: household
-    description: Devices and rooms, in a short turn.
-    when:
-      measure: {chars: {max: 90}}
-      match: |-
-        (?x)\b(?:lights|lamp\w*|lumieres?|luz|luces|luzes|luc[ei]|licht|th?ermostat\w*|temperatur\w*|volume\w*|minuteur|temporizador|alarm[ae]|wecker|sensor\w*|capteurs?
-        |porte|porta|puertas?|fenetres?|ventanas?|janelas?|volets?|persianas?|cuisine|cocina|cozinha|salon|sala|chambre|garage|list[ae]|musi[cq]\w*|heure|horas?)\b
-        |\b(?:свет|ламп|температур|двер|окн|таймер|громкост|кухн|спальн)
-    weight: 3
-    tests:
-      - {input: 'Pourquoi la porte est-elle ouverte ?'}
-      - {input: 'Pourquoi le ciel est-il bleu ?', matches: false}
-  - id: algebra
-    when: {match: '\b[a-z]\^[0-9]|\b[fg]\([a-z0-9]\) ?=|[0-9][xyz] ?[-+=] ?[0-9xyz]|\b[xyz] ?\+ ?[0-9xyz]{1,3} ?[=|]'}
-    weight: -3
-    tests:
-      - {input: 'Solve 3x + 4 = 19'}
-      - {input: Make it 3x faster, matches: false}
-  - id: en-workspace
-    description: A particular piece of software or data, which has to be read before it can be discussed.
-    when:
-      match: |-
-        (?x)\b(?:(?:this|these|that|those|the|my|our)\ (?:(?!(?:of|an?|in|to|is|and)\b)[\w'-]+\ ){0,2}?(?:repositor(?:y|ie)|code(?:base)?|project|file|folder
-        |director(?:y|ie)|function|method|class|module|package|script|test|build|branch|commit|diff|patch|pr|pull\ request|bug|error
-        |warning|exception|log|server|service|app|application|api|endpoint|database|db|schema|quer(?:y|ie)|config\w*|pipeline|ci|job
-        |deploy\w*|cluster|pod|container|cache|queue|worker|handler|parser|scheduler|component|dependenc(?:y|ie)|migration|linter
-        |compiler|backend|frontend|architecture|implementation|logic|flow|output|ticket|issue|doc|document|spreadsheet|pdf|page|site
-        |website|link|screenshot|attachment|disk|port|machine|variable|flag|setting|hook|middleware|release|ui|cli|loop|request|table|dashboard|data\ model|export|regex|vendor)(?:e?s)?
-        (?!\ of\ (?!th|my|our))|here(?!\ (?:is|are)|'s)|codebase|workspace|in\ prod\w*|staging|(?:do|did|are|have)\ we\ (?:use|handle|store|call|have|using|still)
-        |fail(?:s|ing|ed)|crash(?:es|ing)|broken|flaky|hang(?:s|ing)|tim(?:es|ing)\ out|(?:not|n't)\ work\w*|line\ [0-9]+)\b
-    weight: 5
-    tests:
-      - {input: 'Why does the build fail?'}
-      - {input: Explain this project}
-      - {input: 'How does the retry logic work?'}
-      - {input: 'What is a hash function?', matches: false}
-  - id: en-action
-    description: A clause that opens with a verb of doing or looking up.
-    when:
-      match: |-
-        (?x)(?:^|[.,;:!?]\ |\b(?:and|then|please|you|also|now|just|let's|me|(?:want|need|like)\ to)\ )(?:run|execute|install|deploy
-        |commit|push|merge|fix|debug|refactor|implement|open|read|save|store|delete|remove|rename|move|copy|download|upload|send|e-?mail
-        |text|message|ping|call|post|search|google|look|find|fetch|check|verify|book|order|buy|pay|schedule|cancel|remind|remember|forget|set|add
-        |put|update|change|turn|switch|play|start|stop|restart|show|go\ ahead|do\ it|apply|continue|track|locate|browse|print|edit)\b
-    weight: 4
-    tests:
-      - {input: Write a haiku about rain and send it to Sam}
-      - {input: 'Why do cats run at night?', matches: false}
-  - id: en-live
-    description: Facts that change, or depend on when and where one asks.
-    when:
-      match: |-
-        (?x)\b(?:today|tonight|tomorrow|yesterday|(?<!is\ )(?<!^)now|current(?:ly)?|latest|newest|recent(?:ly)?|upcoming|trending|real-time
-        |(?:this|next|last)\ (?:week|month|year|morning|evening|night)\w*|(?:mon|tues|wednes|thurs|fri|satur|sun)day|20[2-9][0-9]
-        |[0-9]\ ?[ap]m|weather|forecast|temperature|rain(?:ing)?\ in|news|headlines?|prices?|stocks?|exchange\ rate|traffic|flights?|hotels?
-        |restaurants?|near(?:by|est|\ me)|scores?|status|available|what\ (?:time|day)|the\ (?:time|date)|calendar|meetings?|inbox
-        |reminders?|alarms?|timer|playlist|online|web)\b
-    weight: 3.5
-    tests:
-      - {input: 'What is the weather in Oslo?'}
-      - {input: 'What is a rainbow?', matches: false}
-  - id: en-sources
-    description: A wish for sources, media or things to choose from.
-    when:
-      match: |-
-        (?x)\b(?:articles|papers|studies|research|sources|data|recommend\w*|find|looking\ for|locate|search\w*|plugin|click|button|videos?|images?|photos?
-        |lyrics|places|can\ you\ (?:please\ )?(?:provide|create|get)|i\ (?:want|need)\ to)\b
-    weight: 1.5
-    tests:
-      - {input: 'Are there studies on the effects of caffeine?'}
-      - {input: 'What are the effects of caffeine?', matches: false}
-  - id: en-personal
-    description: The user's own things and past, which only a tool can know.
-    when: {match: '\b(?:my|our|(?:did|have|am) (?:i|we)|do i have|(?:we|i|you) (?:said|told|discussed|decided)|did you)\b'}
-    weight: 2
-    tests:
-      - {input: 'What is my balance?'}
-      - {input: 'What is a mystery novel?', matches: false}
-  - id: en-pointing
-    description: A short turn about something that it does not name.
-    when: {measure: {chars: {max: 60}}, match: '\b(?:this|these|those|above)\b|\b(?:is|does|did|explain|summari[sz]e|rewrite|translate) (?:it|that)\b(?! (?:take|true))'}
-    weight: 3
-    tests:
-      - {input: Explain this}
-      - {input: Explain entropy, matches: false}
-  - id: en-small-talk
-    description: Nothing but greetings, thanks and farewells.
-    when:
-      starts: |-
-        (?x)(?:(?:hi|hello|hey|hiya|howdy|yo|greetings|good\ (?:morning|afternoon|evening|night|day|job|work)|thank\ you|thanks?|thx|cheers
-        |(?:good)?bye|farewell|see\ (?:you|ya)|take\ care|talk\ (?:to\ you\ )?(?:later|soon)|(?:nice|good|pleased|glad)\ to\ (?:meet|see)\ you
-        |how(?:'s|\ is|\ are|\ have|\ was)\ (?:you|it|things|life|everything|your\ day)(?:\ doing|\ going|\ been|\ feeling)?|what'?s\ up
-        |have\ a\ (?:good|nice|great)\ \w+|happy\ \w+|sorry|lol|(?:ha){2,}|well\ done|i\ appreciate\ (?:it|that|you))
-        (?:\W+(?:there|again|today|later|soon|friend|buddy|so\ much|very\ much|a\ lot|for\ (?:the|your)\ help))*\W*)++\Z
-    weight: -8
-    tests:
-      - {input: 'Hi there, how are you today?'}
-      - {input: 'Hi, ship it', matches: false}
-  - id: en-social
-    description: Thanks, feelings, and talk about the assistant, unless it is a polite request.
-    when:
-      measure: {chars: {max: 100}}
-      match: |-
-        (?x)\b(?:(?:are|do|did|have|were|should|can|could|would|will|thank)\ you|you(?:'re|\ (?:are|were|seem|sound|from|have))|your|yours|yourself
-        |thanks|appreciate|grateful|goodbye|bye)\b|^you\ |\b(?:call|made|named?|created|built|programmed|designed)\ you\b|\ you\W*\Z|^(?:that(?:'s|\ is|\ was)|what\ an?|happy|merry|wow|oh)\b
-        |^i(?:'m|\ am|\ feel|\ was)\ (?!looking|trying|getting|seeing|going|ready|done|at\b|in\b|on\b|out\b)[^,.]{1,40}\W*\Z
-        |^i\ (?:love|like|hate|miss|wish|hope)\b
-      not:
-        match: |-
-          (?x)\b(?:(?:can|could|would|will)\ (?:you|u)\b(?!\ (?:tell\ me\ (?:about\ |what\ |who\ |where\ |how\ old\ |if\ )?your?|sing|dance|cry|laugh|dream|think|marry|feel|love|like|ever|be\ my|rather))|(?:need|want|like)\ you\ to
-          |do\ you\ know|are\ you\ (?:able|done|finished)|you\ (?:should|can|may|must|need)|tools?|access|please|yes|yeah|ok(?:ay)?|sure|(?:i\ (?:need|want|would)|i'd)(?!.*thank))\b
-    weight: -2.5
-    tests:
-      - {input: 'Do you like jazz?'}
-      - {input: 'Could you ping Sam?', matches: false}
-  - id: en-writing
-    description: Writing, language and play, which a model does unaided.
-    when:
-      match: |-
-        (?x)\b(?:jokes?|riddles?|puns?|trivia|(?:fun|cool|interesting|random|a)\ facts?|funny|hilarious|laugh|facts?\ about|something\ (?:funny|interesting)|poems?|haikus?|limericks?
-        |sonnets?|story|essay|slogan|synonyms?|antonyms?|rhymes?|grammar|grammatical\w*|sentences?|paragraphs?|translate|rephrase|paraphrase|proofread
-        |brainstorm|pretend|role-?play|imagine(?=\ )|act\ as|(?:assume|take\ on|play)\ the\ role|what\ if|suppose|prove\ that|solve\ for|how\ (?:do|would|to)\ (?:you\ |i\ )?(?:say|spell)
-        |(?:meaning|definition)\ of|square\ root|the\ probability|pros\ and\ cons|equations?|integers?|triangle|theorem|remainder|inequality|persona|embody|in\ the\ style\ of|like\ i'm|simple\ terms|syllogism|analogy|metaphor
-        |the\ following\ (?:\w+\ )?(?:text|statement|passage|question|word|phrase|review|number)s?
-        |(?:write|compose|draft|craft)\ (?:me\ )?an?\ (?:\w+\ ){0,2}(?:letter|speech|song|toast|dialogue|blog|headline|tagline|outline|description))\b
-    weight: -3
-    tests:
-      - {input: Write a haiku about autumn}
-      - {input: Write the report, matches: false}
-  - id: en-knowledge
-    description: A question of general knowledge or advice. It is weak evidence, which any sign of work outweighs.
-    when:
-      match: |-
-        (?x)(?:^|[.,:!?]\ )(?:(?:please|can\ you|could\ you|tell\ me)\ )*(?:explain|describe|define|discuss|why|how\ (?:does|do|can|should|would|to)
-        |what(?:'s|\ is|\ are)(?=\ )(?!\ (?:the|in|on|new|left|next|people|\w+ing)\b)|what\ (?:does\ .{1,40}\ mean|causes|makes|determines|happens|would|should|was|were|year|kinds?|types?|factors|role|steps|might)
-        |who\ (?:was|invented|discovered|painted)|when\ was|is\ it\ (?:true|bad|healthy)|how\ (?:long|much|often)\ (?:\w+\ )?(?:should|can|do)|how\ (?:has|did|could|might))\b
-        |\bthe\ differences?\ between\b|\b(?:benefits|(?:dis)?advantages|effects?|impacts?|causes|symptoms|significance|importance|role|origins?|principles?|concept|basics|capital
-        |characteristics|consequences|implications|theory|kinds|types|purpose|process|history|influence|reasons|stages|elements)\ of\b|\b(?:tips|advice|strategies|techniques|ideas)\ (?:for|on|to)\b
-        |\bwhat(?:'s|\ is|\ are)\ (?:some|the\ (?:main|key|major|basic|primary|common|potential|different|\w{2,}(?<!b|r|gu|inter)est))\b
-        |\A(?!(?s:.*)\b(?:i|me)\b)(?s:.{60,})[.,]\s+(?:how\ (?:many|much|old|far|long)|what|which|who|where|is)\b[^.]{1,200}\?\Z|(?:^|\.\ )if\ .*\?\Z
-    weight: -2
-    tests:
-      - {input: Explain how raft consensus works}
-      - {input: 'What is on the agenda?', matches: false}
-  - id: en-diagnosis
-    description: A short question about why something is happening, or about how a particular thing behaves.
-    when:
-      measure: {chars: {max: 100}}
-      match: |-
-        (?x)\bwhy\ (?:did|won't|\w+n't|can't|(?:is|are|was|does|do)\ (?:the|it|that)\ (?!sky|sun|moon|earth|sea|ocean)|(?:is|are)\ (?:\w+\ ){1,3}\w+ing\b)
-        |\bhow\ (?:does\ )?the\ \w+(?:er|or)\b|\bis\ \w+\ for\W*\Z
-    weight: 1.5
-    tests:
-      - {input: 'Why is the nightly export empty?'}
-      - {input: 'Why do leaves fall in autumn?', matches: false}
-  - id: en-jargon
-    description: Words of software and operations. A question that has one may well be about the user's own system.
-    when:
-      match: |-
-        (?x)\b(?:auth(?:n|z|entication|orization)?|log(?:in|ging|s)|cach(?:e|ing)|routing|tests?|testing|builds?|deploy\w*|config\w*|install\w*|set\ ?up|errors?|bugs?
-        |timeouts?|retr(?:y|ies)|endpoints?|api|ci|prod|env|ports?|files?|folders?|branch(?:es)?|commits?|versions?|dependenc\w+|imports?|migrations?
-        |docker|kafka|pagina\w+|payments?|billing|webhooks?|support|rows?|nginx|postgres\w*|redis|cron|cpu|disk|memory|latency|slow|down|stuck|null|undefined|returns?|handled|implemented|defined|stored|changed?|wrong|we|users?|commands?|throws?|break|dev|[45]0[0-9])\b
-    weight: 1
-    tests:
-      - {input: 'How does authentication work?'}
-      - {input: 'How do vaccines work?', matches: false}
+settings:
+  prefilter:
+    words:
+      any:
+        action: >-
+          git, npm, pnpm, pip, pytest, kubectl, sudo, ssh, grep, curl, readme, localhost, traceback, jira, slack, github
+        software: >-
+          api, app, apps, auth, backend, branch, bug, build, cache, ci, cli, cluster, commit, commits, config*,
+          container*, cpu, cron*, csv, dashboard*, db, deploy*, diff, docker*, endpoint*, env, *file, frontend, gateway,
+          json, kafka, lint*, log, login, logs, middleware, modul*, nginx, pdf, pipeline*, pod, pods, postgres*, pr,
+          prod, redis, repo, reposit*, script, server*, staging, test, tests, timeout*, token*, url, webhook*, yaml
+        live: bitcoin, btc, email*, e mail*, gmail, whatsapp, twitter, youtube, spotify, uber, playlist*, online
+      en:
+        common: >-
+          a, an, and, are, at, be, for, have, i, in, is, it, me, not, of, on, that, the, to, was, what, with,
+          function of, role of, the same, a class, my own, from here, come from, next to, prices and, i have a,
+          we have a, the following, tell me, tell us, say something, ask me, try to
+        lead_in: >-
+          please, and, then, also, now, just, so, but, hey, ok, can you, could you, would you, will you, let's, help me,
+          tell me, know, want to, need to, like to, you to, you should, explain, me know
+        # Signs of chat
+        courtesy: >-
+          hi, hello, hey, hiya, howdy, yo, greetings, good morning, good afternoon, good evening, good night, good day,
+          good job, great job, well done, thank you, thanks, thx, cheers, bye, goodbye, farewell, see you, see ya,
+          take care, talk to you, talk soon, nice to meet you, how are you, how have you been, how's it going,
+          how is it going, how are things, how's life, how was your day, what's up, have a nice day, sorry, lol, haha,
+          hahaha, hi there, hey there, hello there, you today, you doing, you later, so much, very much, a lot,
+          my friend, buddy, for your help, for the help
+        social: >-
+          you, your, yours, yourself, ya, thanks, appreciate*, ^that was, ^what a, ^wow, ^oh, ^ugh, ^i'm so,
+          ^i'm feeling, ^i feel, ^i wish, ^i hope, ^i always, ^i never, ^i usually, ^i miss, ^i don't understand,
+          ^i don't get, ^happy, ^merry, congrat*, thank you, are you, you are, you're, ^i'm very, ^i am very, ^i am so,
+          ^i'm really, ^i am really, ^enjoy, ^welcome, ^that's so, ^that's a, ^that's very, ^that's really, ^that is so,
+          ^have a good, ^have a great, ^have a nice
+        feeling: >-
+          i love, i hate, dislike, i enjoy, i prefer, i don't like, i really like, i can't stand, i avoid, bored,
+          lonely, sad, happy$, tired, exhausted, sleepy, anxious, nervous, stressed, depressed, angry, upset, excited,
+          grateful, funny, hilarious, laugh, hug, marry, friends$, your favorite, your favourite, your opinion,
+          your name, about yourself, do you think, do you like, do you believe, do you ever, are you a, are you an,
+          who are you, made you, how old are you, confused, scared, worried, proud, awesome, amazing, stupid, you like,
+          you feel, how you are, are you from, your hobb*, your life, can you sing, can you dance, i really love,
+          i absolutely, not a fan, afraid of, frustrated, miserable, thrilled, jealous, do you dream, do you sleep,
+          are you real, are you human, are you alive, you're welcome
+        craft: >-
+          joke*, riddle*, pun, puns, trivia, fun fact*, interesting fact*, a fact, facts about, fact about,
+          something funny, something interesting, something cool, poem*, haiku*, limerick*, sonnet*, a story,
+          short story, bedtime story, fictional, essay, slogan*, tagline*, a speech, a toast, a letter, cover letter,
+          a dialogue, witty, persuasive, synonym*, antonym*, rhyme*, gramma*, sentence, sentences, paragraph*,
+          the phrase, idiom*, proverb*, ^translate, rephrase, paraphrase, proofread, reword, ^rewrite, ^brainstorm,
+          come up with, ^make up, names for, pretend, roleplay, role play, ^imagine, act as, the role of, persona,
+          in the style of, like i'm, simple terms, analogy, metaphor*, what if, what would happen, suppose,
+          hypothetical*, ^prove, ^solve, how do you say, how do you spell, square root, the probability, equation*,
+          integer*, triangle, theorem, remainder, true or false, reasoning, recursion, time complexity,
+          the following text, the following passage, the following question*, the following statement*, ^given the,
+          ^given a, the given, a novel, prologue, a plot, a scenario, a lesson plan, an outline, a blog post, ^draft a,
+          ^compose, a formal, polite*, a function to, a function that, a program to, a program that, binary tree,
+          linked list, summarize the following, classify the, ^correct the, ^estimate how, explain your answer,
+          justify your, the word$, does the word, another word, ^write a recipe, a recipe for, ^invent, ^create a story,
+          a character, a metaphor, a tweet about, a song about, a rap, an analogy, in one sentence, in a sentence,
+          in your own words, words or less, multiple choice, ^fill in the blank*
+        knowledge: >-
+          ^explain, ^describe, ^define, ^discuss, ^teach me, ^how does, ^how should, ^how would, ^what is a, ^what's a,
+          ^what is an, ^what are some, ^what causes, ^what makes, ^what happens, ^who was, ^who invented,
+          ^who discovered, ^who painted, ^is it true, ^is it safe, ^is it bad, ^is it normal, ^is it ok*, ^is it better,
+          difference between, differences between, pros and cons, benefits of, advantages, disadvantages, effect of,
+          effects of, impact of, causes of, symptoms of, risks of, significance of, importance of, origin of,
+          origins of, principle*, concept*, basics of, capital of, characteristics, consequences, implications,
+          history of, meaning of, definition of, example of, examples of, mean$, stand for, tips, advice, strategies,
+          techniques, ideas for, ways to, best way, good way, factors, in general, typical*, usually, in the world,
+          the main, the key, the major, the primary, the basic, most important, most common, most effective,
+          the purpose of, the process of, relationship between, ^is it legal, ^is it rude, ^is it healthy, ^how do you,
+          ^how can i improve, ^how can i prevent, ^how can i avoid, ^how can i learn, ^how can i become,
+          ^how can i keep, ^how do i prevent, ^how do i keep, ^how do i make, ^how long should, ^how long can,
+          ^how long does, ^how often should, ^what should i do, ^what steps, ^how can one, ^how can we, ^why do people,
+          to bake, take to cook, symbolize, ^summarize the main, ^outline, ^list some, ^list three, ^list five,
+          ^name three, ^give an example, ^what role, ^in what way*, ^what's it like, ^how come, ^is it worth,
+          ^should i learn, the largest, the smallest, the tallest, the oldest, ^how can i help, ^how can i be,
+          ^how can i deal, ^how can i reduce, ^how can i stop, ^how do i deal, ^how do i improve
+        question: >-
+          ^why, ^what is, ^what's, ^what are, ^what was, ^what were, ^what does, ^what do, ^what can, ^what should,
+          ^what would, ^what might, ^what kind*, ^what type*, ^when was, ^when did, ^when do, ^when should, ^where do,
+          ^where would, ^where might, ^how often, ^how did, ^how has, ^how might, ^how could, ^should i, ^can a,
+          ^does a, ^do all, ^tell me about, ^tell me more about, ^name a, ^name some, ^how can, ^how do, ^how to,
+          ^who wrote, ^which is, ^which of, ^how many times, ^how many are, ^how far are, ^what could, ^what year,
+          ^what country, what$, ^where is a, ^is a, ^are all, ^compare the
+        # Signs of work
+        request: >-
+          can you, could you, would you, will you, can u, you to, you should, you can, you may, you must, you need,
+          do you know, are you able, are you done, are you finished, did you, have you, do you have a, do you see,
+          please, yes, yeah, yep, ok, okay, sure, i need, i want, i would, i'd, like to, tool, tools, access,
+          do you mind, do you think you, you forgot, you missed, you broke, connected
+        action: >-
+          ^run, ^execute, ^install, ^deploy, ^commit, ^push, ^pull, ^merge, ^revert, ^ship, ^bump, ^fix, ^debug,
+          ^refactor, ^open, ^close, ^read my, ^read the, ^save, ^store, ^delete, ^remove, ^clear, ^rename, ^move, ^copy,
+          ^download, ^upload, ^export, ^send, ^forward, ^email, ^message, ^ping, ^notify, ^call, ^post, ^publish,
+          ^search, ^google, ^look, ^find me, ^fetch, ^retrieve, ^check, ^verify, ^confirm, ^book, ^reserve, ^buy, ^pay,
+          ^transfer, ^schedule, ^reschedule, ^cancel, ^remind, remember, ^forget, ^wake, ^set, ^add, ^put, ^update,
+          ^turn, ^switch, ^enable, ^disable, ^lock, ^play, ^pause, ^skip, ^start, ^stop, ^restart, go ahead, ^do it,
+          ^apply, ^continue, ^track, ^locate, ^navigate, ^browse, ^print, ^edit, ^draw, ^tell, ^ask, ^reply, ^undo,
+          ^redo, ^reformat, ^try, ^use the, help me find, ^take a look, ^guide me, ^text, ^order, ^change, ^note that,
+          ^make a note, ^say thanks, ^say hi, ^display, ^count the
+        software: >-
+          code, codebase, project, workspace, *files, folder*, director*, function, functions, method, class, package*,
+          library, scripts, builds, branches, patch, pull request*, error*, warning*, exception*, logging, service,
+          application, database*, schema*, query, queries, caching, queue, worker*, handler*, parser, scheduler,
+          component, dependenc*, migration*, compiler, architecture, implementation, implemented, logic, output,
+          ticket*, issue, doc, docs, document, spreadsheet*, page, site, website, link, screenshot, attach*, disk, port,
+          ports, variable*, flag, flags, setting, settings, hook*, release, ui, loop, request, requests, table, column*,
+          row, rows, regex, authenticat*, authoriz*, routing, retry, retries, version*, import, imports, pagina*,
+          billing, latency, null, undefined, command*, users, user, process running, processes, dev, setup, pinned,
+          deprecated, changelog, checkout, signup, sign up, signed up, input, the plan, tokenizer, limiter
+        trouble: >-
+          fail, fails, failing, failed, crash*, broken, broke, flaky, hangs, hanging, timing out, times out, not work*,
+          't work*, slow, down$, stuck, empty, missing, wrong$, went wrong, throws, returning, bouncing, why did,
+          why won't, why isn't, why doesn't, why didn't, why aren't, why is there, why are there, why is it,
+          why does it, why was, twice, anymore, changed, handled, defined, stored, used for, is using, still not,
+          is running, are running
+        live: >-
+          weather, forecast*, rain$, raining, to rain, it rain, snowing, it snow, umbrella, outside$, sunset, sunrise,
+          news, headlines, price, prices, priced, cost of, cost$, worth, stock, stocks, shares, exchange rate*, traffic,
+          flight, flights, hotel*, restaurant*, near, nearby, nearest, closest, around here, in my area, directions,
+          get to, the score, scores, standings, won, winning, playing, showing, status, available, availability,
+          what time, what day, the time, the date, time is it, calendar, agenda, meeting*, appointment*, reservation*,
+          inbox, unread, reminder*, alarm*, timer*, to do list, todo, web, trending, reviews, rating*, people saying,
+          balance$, my account, bill, bills, due, payment*, transaction*, delivery, open$, ceo, revenue, earnings,
+          humid*, windy, sunny, cloudy, air quality, travel from, get home, route, subway, the bus, station, wait time,
+          the wait, to eat at, a table, destination*, vacation, invoice*, order$, phone number, president of,
+          time to go, busy, crowded, menu, serve, tickets, movies, in town, in stock, cheap*, spend, spent, owe,
+          paycheck, credit card, shipped, arrive*, depart*, how far is, to rent, for sale
+        time: >-
+          today, tonight, tomorrow, yesterday, now, current, currently, latest, newest, recent, recently, upcoming,
+          real time, so far, this week*, this month, this year, this morning, this afternoon, this evening, next,
+          last week*, last month, last year, last night, last time, earlier, ago, monday, tuesday, wednesday, thursday,
+          friday, saturday, sunday, january, february, march, april, june, july, august, september, october, november,
+          december, 202*, 203*, pm, o'clock
+        household: >-
+          lights, the light, lamp*, thermostat*, temperature, heating, volume, sensor*, battery, door*, window*, blinds,
+          kitchen, bedroom, living room, garage, tv, song, list, cold$, hot$, dark, loud, left$, on$, off$
+        pointing: >-
+          this, these, those, above, here, explain that, is that, does that, does it do, summarize it, translate it,
+          rewrite it
+        sources: >-
+          articles, papers, studies, research, sources, data, dataset*, statistics, trends, recommend, recommendations,
+          find, looking for, search*, plugin*, click, button, video, videos, image*, photo*, picture*, chart*, lyrics,
+          places, ^show, ^get, ^list, details, information, info, company, companies, customer*, sales, report*, top,
+          courses, jobs, events, interested in, suggest some, popular, audio, podcast*, tutorial*, watch, listen to,
+          puzzle, keywords, opportunit*, provide me, element, invest*, market, i need, i want, i'd like, i would like,
+          i wanna, assist*, provide, visit*, planning, id, parameter*, value of, using
+        own: >-
+          my, our, we, did i, have i, am i, do i have, i said, i told, you said, did you, about me, say about,
+          said about
+        definite: the
+        subject: >-
+          science, scientific*, physics, chemi*, biolog*, math*, geometr*, philosoph*, psycholog*, ethic*, moral*,
+          religio*, myth*, histor*, ancient, century, empire, war, revolution, civilization*, cultur*, society,
+          democra*, econom*, literature, literary, novel, author, poet*, art, artist, painting, theory, theories,
+          evolution, species, animal*, mammal*, bird*, insect*, cats, dogs, plants, human, humans, brain, body, organ,
+          cells, dna, disease*, vitamin*, healthy, diet, sleep, stress, exercise*, emotion*, relationship*, children,
+          kids, someone, planet*, earth, universe, galax*, gravity, atom*, molecul*, quantum, ocean*, continent*,
+          countries, language*, learn*, skill*, habit*, career, beginner*, famous, fridge, freezer, the human,
+          the world, our planet, our lives, our society, our understanding, my life

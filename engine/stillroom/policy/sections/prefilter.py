@@ -13,14 +13,30 @@ SETTINGS = {
         timeout_ms=integer("How long the decision model has. After that, the tools stay.", 1, 600_000),
         answer_tokens=integer("The longest answer that the decision model may give.", 1, 100_000),
         always_keep=array("Tools that are never withheld.", text("A name, as a glob in any letter case.")),
+        words=mapping(
+            "Word lists for the signals, by language. A turn is read with `any` and the language that fits it best.",
+            mapping(
+                "The lists, by kind. Each kind is a measure, and so is `<kind>_share`, its part of the turn.",
+                text(
+                    "Phrases, separated by commas. `*` leaves an end of one open. `^` ties it to the start of a "
+                    "clause, which may follow a phrase of the kind `lead_in`, and `$` to the end."
+                ),
+            ),
+        ),
         selection=record(
             "Choosing from a large catalogue.",
             min_tools=integer("A catalogue with fewer tools is sent whole or not at all.", 1),
             general=array("Families of tools that any task may need.", text("A key of `settings.tools.families`.")),
             name_weight=integer("How many times a word counts in a tool's name.", 1, 20),
+            length_penalty=number("As `settings.relevance.length_penalty`, for schemas.", 0, 1),
+            filler=text("Words of asking that say nothing of the task, separated by spaces."),
             follow_up_terms=integer("A turn with at most this many terms is ranked with the exchange before it.", 0),
             topics=mapping("Words that stand in for each other.", text("The words, separated by spaces.")),
             topic_weight=number("What the most relevant tool gains from a topic that the turn touches.", 0, 100),
+            neighbour_weight=number("What the tool most like an `essential` one gains.", 0, 100),
+            lookup_words=text("Words of the tools that look anything up, separated by spaces."),
+            lookup_weight=number("What the tool most like those words gains on every task.", 0, 100),
+            lifted=integer("How many tools gain from a topic, from an essential tool, or from the `lookup_words`.", 1),
             sure_score=number("The best score, in rarest words, at which only `min_share` is offered.", 0.01, 100),
             sure_per_term=number("What each of the turn's terms adds to that: long requests have many steps.", 0, 100),
             unsure_score=number("The best score below which every tool is offered.", 0, 100),
@@ -29,7 +45,9 @@ SETTINGS = {
             cost_power=number("As `settings.packer.cost_power`, for schemas.", 0, 2),
             essential=integer("A later turn changes the list only if one of its best so many tools is missing.", 1),
             found=integer("How many tools one `find_tools` query loads.", 1, 1000),
-            summary_chars=integer("How much of each one's description its answer shows.", 0, 10_000),
+            summary_chars=integer(
+                "How much of a description that answer shows, and neighbours are found by.", 0, 10_000
+            ),
         ),
         cache=record(
             "When withholding pays under prompt caching.",
@@ -48,7 +66,8 @@ ENTRIES = {
         required=["when", "weight"],
         when=condition(
             "The text is the user's turn in lower case, without accents on Latin letters, and with `parseArgs` as "
-            "`parse_args`. `intent` is the assistant's last reply in the same form. The measure is `chars`."
+            "`parse_args`. `intent` is the assistant's last reply in the same form. The measures are the kinds in "
+            "`settings.prefilter.words`, `words` (the length), and `names` (capitalised words inside a sentence)."
         ),
         weight=number("Log-odds: positive for tools, negative for chat.", -100, 100),
         tests=array(

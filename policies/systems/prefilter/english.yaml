@@ -91,7 +91,8 @@ settings:
           can you, could you, would you, will you, can u, you to, you should, you can, you may, you must, you need,
           do you know, are you able, are you done, are you finished, did you, have you, do you have a, do you see,
           please, yes, yeah, yep, ok, okay, sure, i need, i want, i would, i'd, like to, tool, tools, access,
-          do you mind, do you think you, you forgot, you missed, you broke, connected
+          do you mind, do you think you, you forgot, you missed, you broke, connected, is there a way, any way,
+          not that, the other
         action: >-
           ^run, ^execute, ^install, ^deploy, ^commit, ^push, ^pull, ^merge, ^revert, ^ship, ^bump, ^fix, ^debug,
           ^refactor, ^open, ^close, ^read my, ^read the, ^save, ^store, ^delete, ^remove, ^clear, ^rename, ^move, ^copy,
@@ -101,7 +102,7 @@ settings:
           ^turn, ^switch, ^enable, ^disable, ^lock, ^play, ^pause, ^skip, ^start, ^stop, ^restart, go ahead, ^do it,
           ^apply, ^continue, ^track, ^locate, ^navigate, ^browse, ^print, ^edit, ^draw, ^tell, ^ask, ^reply, ^undo,
           ^redo, ^reformat, ^try, ^use the, help me find, ^take a look, ^guide me, ^text, ^order, ^change, ^note that,
-          ^make a note, ^say thanks, ^say hi, ^display, ^count the
+          ^make a note, ^say thanks, ^say hi, ^display, ^count the, ^invoke, ^reorder
         software: >-
           code, codebase, project, workspace, *files, folder*, director*, function, functions, method, class, package*,
           library, scripts, builds, branches, patch, pull request*, error*, warning*, exception*, logging, service,
@@ -111,7 +112,8 @@ settings:
           ports, variable*, flag, flags, setting, settings, hook*, release, ui, loop, request, requests, table, column*,
           row, rows, regex, authenticat*, authoriz*, routing, retry, retries, version*, import, imports, pagina*,
           billing, latency, null, undefined, command*, users, user, process running, processes, dev, setup, pinned,
-          deprecated, changelog, checkout, signup, sign up, signed up, input, the plan, tokenizer, limiter
+          deprecated, changelog, checkout, signup, sign up, signed up, input, the plan, tokenizer, limiter, flow,
+          entry point*, regression, refund*, ram, theme, push, renam*, plugin
         trouble: >-
           fail, fails, failing, failed, crash*, broken, broke, flaky, hangs, hanging, timing out, times out, not work*,
           't work*, slow, down$, stuck, empty, missing, wrong$, went wrong, throws, returning, bouncing, why did,

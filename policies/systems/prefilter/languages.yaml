@@ -36,7 +36,8 @@ settings:
           escríbele
         software: >-
           archivo*, fichero*, carpeta*, código, proyecto, función, clase, prueba*, compila*, servidor*, servicio,
-          error*, despliegue, contenedor*, base de datos, arquitectura, rama, dependencia*, versión, documento, página
+          error*, despliegue, contenedor*, base de datos, arquitectura, rama, dependencia*, versión, documento, página,
+          autentica*, pago, pagos, flujo
         trouble: falla*, no funciona, por qué no, por qué hay, lento, lenta, roto, vacío
         live: >-
           clima, qué tiempo, el tiempo, llov*, llueve, lluvia, precio*, cuesta, noticias, tráfico, vuelo*, hotel*,
@@ -81,7 +82,8 @@ settings:
           diga para
         software: >-
           arquivo*, ficheiro*, pasta, código, projeto, função, classe, teste*, servidor*, serviço, erro*,
-          banco de dados, base de dados, arquitetura, dependência*, versão, documento, página
+          banco de dados, base de dados, arquitetura, dependência*, versão, documento, página, autentica*, pagamento*,
+          fluxo
         trouble: falha*, não funciona, por que não, quebr*, lento, lenta, vazio, travando
         live: >-
           clima, o tempo, previsão, chov*, chuva, preço*, custa, cotação, notícias, trânsito, voo*, hotel, perto,
@@ -127,7 +129,8 @@ settings:
           réserve*, annule*, baisse*, augmente*, ^règle, régler, active*, désactive*, arrête*, dis à, dis-lui, préviens
         software: >-
           fichier*, dossier*, code, projet, dépôt, fonction, classe, serveur*, service, erreur*, déploiement,
-          conteneur*, base de données, architecture, branche, dépendance*, version, document, page, site, migration*
+          conteneur*, base de données, architecture, branche, dépendance*, version, document, page, site, migration*,
+          authentifi*, paiement*
         trouble: échou*, plante, marche pas, fonctionne pas, démarre pas, pourquoi y a, lent, lente, cassé*, vide
         live: >-
           météo, quel temps, pleu*, pluie, prix, coûte, le cours, actualités, trafic, vol, vols, hôtel*, près, proche,
@@ -172,7 +175,7 @@ settings:
           prenota*, annulla*, alza, abbassa, attiva*, disattiva*, di' a, avvisa*
         software: >-
           cartell*, codice, progetto, funzione, classe, servizio, error*, database, architettura, dipendenz*, versione,
-          documento, pagina, sito
+          documento, pagina, sito, autentica*, pagament*
         trouble: fallisc*, non funziona, perché non, perché ci sono, lento, lenta, rott*, vuot*
         live: >-
           meteo, che tempo, il tempo, prevision*, piov*, pioggia, nevic*, ombrello, fuori, prezz*, costa, notizie,
@@ -222,7 +225,7 @@ settings:
           ^mach, ^sag, ^schreib, bestell*
         software: >-
           *datei*, ordner*, code, projekt*, funktion, klasse, dienst, *fehler*, datenbank*, architektur, konfig*,
-          abhängigkeit*, version*, dokument*, seite
+          abhängigkeit*, version*, dokument*, seite, import, export, anmeldung, authentifi*, zahlung*
         trouble: fehl*, funktioniert nicht, nicht$, warum gibt es, kaputt, langsam, leer, stürzt
         live: >-
           wetter*, regne*, regen*, schnei*, sonnig, draußen, grad, preis*, kostet, *kurs, nachricht*, verkehr, stau,
@@ -262,7 +265,7 @@ settings:
           yaz$, değiştir*, başlat*, durdur*
         software: >-
           dosya*, klasör*, kod*, proje*, depo*, fonksiyon*, sınıf*, test*, derleme*, sunucu*, servis*, hata*,
-          veritaban*, mimari*, sürüm*, belge*
+          veritaban*, mimari*, sürüm*, belge*, ödeme*, giriş
         trouble: başarısız, *mıyor, *muyor, yavaş, bozuk, çöktü, çöküyor
         live: >-
           hava*, yağmur*, yağ*, kar, şemsiye*, sıcak*, soğuk*, derece*, tahmin*, fiyat*, dolar*, kuru, borsa*,
@@ -303,7 +306,7 @@ settings:
         software: >-
           файл*, папк*, код, кода, коде, проект*, репозитор*, функци*, класс, модул*, скрипт*, тест*, сборк*, сервер*,
           сервис*, ошибк*, деплой*, контейнер*, баз*, архитектур*, конфиг*, лог, логи, логах, ветк*, коммит*, верси*,
-          сайт*
+          сайт*, авториз*, аутентиф*, платеж*, импорт*
         trouble: пада*, упал*, не работа*, почему не, слома*, тормоз*, завис, медленно
         live: >-
           погод*, прогноз*, дожд*, улице, цена, цены, стоит, курс, новост*, пробк*, рейс*, отел*, рядом, ближайш*,
@@ -340,7 +343,7 @@ settings:
           导航, 打电话, 叫醒, 告诉, 通知, 来一首, 放一首, 回复
         software: >-
           文件, 文档, 目录, 代码, 项目, 仓库, 函数, 模块, 脚本, 测试, 构建, 编译, 服务, 日志, 接口, 配置, 架构,
-          容器, 内存, 磁盘, 数据库, 网站, 分支, 依赖, 版本, 缓存, 工单
+          容器, 内存, 磁盘, 数据库, 网站, 分支, 依赖, 版本, 缓存, 工单, 登录, 认证, 支付
         trouble: 报错, 错误, 失败, 崩溃, 超时, 不了, 这么慢, 为什么有
         live: >-
           天气, 下雨, 下雪, 气温, 预报, 伞, 价格, 多少钱, 股, 汇率, 新闻, 路况, 航班, 机票, 酒店, 附近, 怎么走,
@@ -379,7 +382,7 @@ settings:
         software: >-
           ファイル, フォルダ, コード, プロジェクト, リポジトリ, 関数, クラス, モジュール, スクリプト, テスト, ビルド,
           サーバ, ログ, エラー, デプロイ, コンテナ, データベース, 本番, サイト, アーキテクチャ, ブランチ, コミット, 設定,
-          依存, バージョン
+          依存, バージョン, 認証, 決済, 実装
         trouble: 失敗, 動かない, 落ち, 遅い, 壊れ, できない
         live: >-
           天気, 雨, 雪, 晴れ, 曇, 傘, 気温, 予報, 価格, 値段, いくら, 株, 為替, ニュース, 渋滞, 電車, ホテル,

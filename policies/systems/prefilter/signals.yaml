@@ -106,7 +106,7 @@ signals:
       match: |-
         (?x)://|</|www\.|`|\w@\w|[a-z]_(?!script\b|tube\b)[a-z]|\w\(\)|[a-z]{3}\([a-z]|::|(?<!\S)(?:[~.]*/\w|--?[a-z]{2}|[$@][a-z]|\#[0-9]|\.[a-z]{2})
         |\w/[\w.-]+/\w|\b[a-z]:\\|\w\.(?!js\b)[a-z]{2,5}\b|\w\w\.[chr]\b|(?<!node|vue|next)\.js\b|\b[a-z]{2,8}-[0-9]{2,}\b(?<!covid-19)
-        |\b[a-z]+[0-9]{3}|\b(?:src|lib|docs|tests?)/
+        |\b[a-z]+[0-9]{3}|\bv[0-9]|[a-z]:[a-z]|\b(?:src|lib|docs|tests?)/
     weight: 9
     tests:
       - {input: 'What does parseArgs do?'}

@@ -29,6 +29,7 @@ bench: $(VENV)/.ready
 
 generate: $(VENV)/.ready
 	$(BIN)/python -m stillroom.authoring.generate
+	$(BIN)/python -m stillroom.hosts.openclaw.manifest
 
 $(VENV)/.ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -19,6 +19,7 @@ from stillroom.store import Store
 from stillroom.store.originals import Original
 from stillroom.store.statistics import Counts
 from stillroom.tokens import valid_unicode
+from stillroom.writes import written
 
 if TYPE_CHECKING:  # each system is imported on first use, so that a short run pays only for its own
     from stillroom.assembly import Assembled, Assembly
@@ -156,6 +157,10 @@ class Engine:
         """Why this text, or a call with these arguments, must not be written to a file. None if it may."""
         marker = self._markers.first_in(content)
         return marker and self.policy.say("write_refused", marker=marker)
+
+    def check_call(self, tool: str, args: Mapping[str, Any] | None) -> str | None:
+        """`check_write` for any call: it tells by itself whether the call writes, through a shell too."""
+        return self.check_write(written(Call(tool, args), self.policy))
 
     def agent_tools(self, dialect: Dialect = "openai", names: Sequence[str] | None = None) -> list[dict[str, Any]]:
         """Definitions of the tools that `call_tool` serves."""

@@ -34,6 +34,9 @@ settings:
     query_tokens: 1200
     match_chars: 600
   guard:
+    families: [write, edit, editor]
+    writing_command: '(?<![0-9&])>(?!&|\s*/dev/null)|\btee\b'
+    old_text_args: [oldText, old_string, old_str]
     phrases:
       notice: true
       shell_notice: true

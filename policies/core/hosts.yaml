@@ -14,6 +14,7 @@ settings:
       list: [ls, glob, find, list_dir, list_directory, list_files]
       search: [web_search, websearch, search, '*_web_search', '*tavily*search*', '*google*search*', '*exa*search*']
       fetch: [web_fetch, webfetch, fetch, http_get, visit, browser, '*__fetch']
+    dispatchers: [dispatch_action, tool_call]  # OpenClaw's Tool Search
     command_args: [command, cmd]
     query_args: [query, prompt, goal, question]
     path_args: [path, file_path, filePath, file, filename, notebook_path]

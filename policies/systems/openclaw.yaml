@@ -17,10 +17,6 @@ settings:
         - '^Process (?:exited with (?:signal|unknown)|still running|stopped by request)[^\n]{0,60}$'
       read:
         - '^\[[^\]\n]{1,120} Use offset=[0-9][^\]\n]{0,60} to continue\.\]\Z'
-    guard:
-      families: [write, edit, editor]
-      writing_command: '(?<![0-9&])>(?!&|\s*/dev/null)|\btee\b'
-      old_text_args: [oldText, old_string, old_str]
   guard:
     phrases: {openclaw_cut: true, openclaw_cut_command: true}
 

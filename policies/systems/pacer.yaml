@@ -5,7 +5,6 @@ settings:
     enabled: true
     agents: []
     gather_tools: [web_search, web_fetch]
-    dispatch_tools: [dispatch_action, tool_call]  # OpenClaw's Tool Search
     notes:
       path_contains: null
       tools: [write, edit]

@@ -189,6 +189,45 @@ def cold():
     table("The command line, from start to exit", ["command", "size", "ms", "peak MB"], rows())
 
 
+def bridge():
+    """Round trips to the OpenClaw plugin's Python process, as its shim makes them."""
+    command = [sys.executable, "-m", "stillroom.hosts.openclaw.bridge"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+
+        def ask(method, session="", **event):
+            request = {"id": 1, "method": method, "config": {}, "context": {"sessionId": session}, "event": event}
+            print(json.dumps(request), file=child.stdin, flush=True)
+            answer = next(each for each in map(json.loads, child.stdout) if "id" in each)
+            assert "error" not in answer, answer
+
+        def result(kind, size):
+            given = cases(kind, size)
+
+            def once(run):
+                content, details = [{"type": "text", "text": given[run]["text"]}], {"exitCode": given[run]["exit_code"]}
+                call = {"toolName": "exec", "args": {"command": given[run]["command"]}}
+                ask("tool_result", f"{kind}{size}-{run}", **call, result={"content": content, "details": details})
+
+            return warm(once)
+
+        def assemble(length):
+            messages = inputs.history(length + RUNS + 1)
+            return warm(
+                lambda run: ask("assemble", f"a{length}", messages=messages[: length + run], tokenBudget=200_000)
+            )
+
+        rows = [["start and first answer", "", clock(ask, "status")]]
+        rows += [
+            [f"result: {kind}", f"{size} KB", result(kind, size * 1000)]
+            for kind in ("log", "source", "json")
+            for size in (2, 9, 90)
+        ]
+        rows += [["assemble, one more message", f"{length:,} messages", assemble(length)] for length in (20, 200, 2000)]
+        turn = {"prompt": "Explain how tides work", "messages": [], "trigger": "user"}
+        rows += [["prefilter and tiers", "", warm(lambda run: ask("before_prompt_build", f"p{run}", **turn))]]
+    table("The OpenClaw bridge, round trip", ["request", "size", "ms"], rows)
+
+
 def time_once(engine, kind, size):
     make, _, command, exit_code = inputs.KINDS[kind]
     distil(engine, cases(kind, 50_000)[0])
@@ -205,7 +244,7 @@ def large():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (distill, systems, cold, large)}
+    parts = {part.__name__: part for part in (distill, systems, cold, bridge, large)}
     with TemporaryDirectory() as state:
         os.environ["STILLROOM_STATE_DIR"] = state
         for name in sys.argv[1:] or parts:

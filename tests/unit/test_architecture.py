@@ -17,7 +17,7 @@ LAYERS = [
     "history",
     "capsule prefilter pacer tiers",
     "agent",
-    "results",
+    "results writes",
     "distill redact recall markers summaries",
     "policy store endpoint",
     "formats",

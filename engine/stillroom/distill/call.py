@@ -23,6 +23,13 @@ class Call(NamedTuple):
         families = settings["tools"]["families"].items()
         return next((family for family, names in families if _globs(*names)(self.tool)), "")
 
+    def inner(self, settings: Settings) -> "Call":
+        """The call that a dispatching tool makes, or else this one."""
+        if not (self.args and _globs(*settings["tools"]["dispatchers"])(self.tool)):
+            return self
+        tool, args = str(self.args.get("id", "")).rpartition(":")[2], self.args.get("args")
+        return self._replace(tool=tool, args=args if isinstance(args, dict) else {})
+
     def command_line(self, settings: Settings) -> str:
         """Hosts give a command as one string or as a list of words."""
         command = next(iter(self._values(settings["tools"]["command_args"])), "")

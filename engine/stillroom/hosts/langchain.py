@@ -11,7 +11,6 @@ from langchain_core.messages import BaseMessage, ToolMessage, convert_to_message
 from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.config import get_config
 
-from stillroom.distill.call import Call
 from stillroom.engine import Engine
 from stillroom.messages import Json, tool_body
 from stillroom.paths import PathLike
@@ -82,9 +81,7 @@ class StillroomMiddleware(AgentMiddleware):
         engine, (name, args, call_id) = self.engine, map(request.tool_call.get, ("name", "args", "id"))
         if request.tool is None and name in engine.toolbox:
             return ToolMessage(engine.call_tool(name, args, self._thread()), name=name, tool_call_id=call_id)
-        settings = engine.policy.settings
-        writes = Call(name).family(settings) in settings["history"]["working_set"]["writers"]
-        if writes and (refusal := engine.check_write(args)):
+        if refusal := engine.check_call(name, args):
             return ToolMessage(refusal, name=name, tool_call_id=call_id, status="error")
         return None
 

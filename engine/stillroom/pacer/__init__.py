@@ -18,7 +18,7 @@ class Pacer:
         self._results, self._policy = results, results.policy
         self._settings = settings = results.policy.settings["pacer"]
         self._runs = Runs(results.store, settings["max_tracked_runs"])
-        self._gathers, self._dispatches = globs(settings["gather_tools"]), globs(settings["dispatch_tools"])
+        self._gathers = globs(settings["gather_tools"])
         self._writes = globs(settings["notes"]["tools"])
 
     def pace(
@@ -43,7 +43,7 @@ class Pacer:
         settings, text = self._settings, view.text
         if not settings["enabled"] or (settings["agents"] and agent not in settings["agents"]):
             return text
-        call, failed = self._unwrapped(call), failed or bool(call.exit_code)
+        call, failed = call.inner(self._policy.settings), failed or bool(call.exit_code)
         try:
             if not failed and self._is_note(call):
                 self._runs.noted(session, run)
@@ -58,13 +58,6 @@ class Pacer:
             log.warning("a result was not paced: %s", error)
             return text
         return text + ("\n" if text.endswith("\n") else "\n\n") + line
-
-    def _unwrapped(self, call: Call) -> Call:
-        if not (call.args and self._dispatches(call.tool)):
-            return call
-        inner = call.args.get("args")
-        tool = str(call.args.get("id", "")).rpartition(":")[2]
-        return call._replace(tool=tool, args=inner if isinstance(inner, dict) else None)
 
     def _is_note(self, call: Call) -> bool:
         sign = self._settings["notes"]["path_contains"]

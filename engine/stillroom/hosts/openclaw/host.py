@@ -8,9 +8,8 @@ from typing import TYPE_CHECKING, Any
 from stillroom.distill.call import Call
 from stillroom.engine import Engine
 from stillroom.errors import StillroomError, StoreError
-from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.trace import Trace
-from stillroom.hosts.openclaw.middleware import Middleware, ample_budget, inner_call, text_block
+from stillroom.hosts.openclaw.middleware import Middleware, ample_budget, text_block
 from stillroom.messages import Json
 from stillroom.policy.model import Policy
 from stillroom.results import Distilled, Results
@@ -96,13 +95,7 @@ class Host:
         return answer
 
     def before_tool_call(self, event: Json, _: Json) -> Json | None:
-        guard, policy = self._settings["openclaw"]["guard"], self.engine.policy
-        call = inner_call(Call(event["toolName"], event.get("params") or {}), self._settings)
-        line = call.command_line(self._settings)
-        writes = line and pattern(guard["writing_command"]).search(line, policy.deadline(len(line)))
-        if not (writes or call.family(self._settings) in guard["families"]):
-            return None
-        refusal = self.engine.check_write(_without(call.args, guard["old_text_args"]))
+        refusal = self.engine.check_call(event["toolName"], event.get("params"))
         return {"block": True, "blockReason": refusal} if refusal else None
 
     def call_tool(self, event: Json, context: Json) -> Json:
@@ -137,9 +130,3 @@ class Host:
 
 def _session(context: Json) -> str:
     return str(context.get("sessionId") or "")
-
-
-def _without(value: Any, names: list[str]) -> Any:
-    if isinstance(value, dict):
-        return {name: _without(inner, names) for name, inner in value.items() if name not in names}
-    return [_without(inner, names) for inner in value] if isinstance(value, list) else value

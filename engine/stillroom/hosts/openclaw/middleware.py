@@ -10,8 +10,7 @@ from typing import Any
 
 from stillroom.distill.call import Call
 from stillroom.engine import Engine
-from stillroom.evaluator.conditions import globs
-from stillroom.evaluator.facts import Facts, Settings
+from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.patterns import pattern, patterns
 from stillroom.formats import untrusted
 from stillroom.hosts.openclaw.config import get
@@ -33,14 +32,6 @@ def ample_budget(text: str) -> int:
     return 4 * len(text) + 1000
 
 
-def inner_call(call: Call, settings: Settings) -> Call:
-    """The call that Tool Search's `tool_call` makes, or else the call itself."""
-    if not (call.args and globs(settings["pacer"]["dispatch_tools"])(call.tool)):
-        return call
-    args = call.args.get("args")
-    return Call(str(call.args.get("id", "")).rpartition(":")[2], args if isinstance(args, dict) else {})
-
-
 class Middleware:
     """For one size of context window, on which the host's own cut of a result depends."""
 
@@ -57,7 +48,7 @@ class Middleware:
     def rewritten(self, event: Json, context: Json) -> Json | None:
         settings, result = self._policy.settings, event["result"]
         outer = Call(event["toolName"], event.get("args") or {})
-        call, content, details = inner_call(outer, settings), result["content"], result.get("details")
+        call, content, details = outer.inner(settings), result["content"], result.get("details")
         if call is not outer and (opened := self._opened(result)):
             call = call._replace(tool=get(details, "tool.name") or call.tool)
             content, details = opened, get(details, "result.details")

@@ -45,6 +45,7 @@ SETTINGS = {
     "tools": record(
         "What is known about the host's tools.",
         families=mapping("Tool names by family, as globs. The first family that fits wins.", array("Names.", _WORDS)),
+        dispatchers=array("Tools that run another, named at the end of their `id` argument, with `args`.", _WORDS),
         command_args=array("Arguments that hold a shell command.", _WORDS),
         query_args=array("Arguments that say what the agent is looking for; they join the intent.", _WORDS),
         path_args=array("Arguments that hold a file's path.", _WORDS),
@@ -71,6 +72,9 @@ SETTINGS = {
     ),
     "guard": record(
         "The check that refuses a write which holds one of our markers.",
+        families=array("Families of tools that write files.", text("A family.")),
+        writing_command=pattern("Found in a command line that writes a file."),
+        old_text_args=array("Arguments that hold the text to be replaced, which may be a marker.", text("A name.")),
         phrases=mapping("The phrases that are markers.", flag("Whether a write that holds this phrase is refused.")),
         fields=mapping("What a field of those phrases looks like; `other` is for the rest.", pattern("Its value.")),
     ),

@@ -20,11 +20,5 @@ SETTINGS = {
             array("Remarks.", pattern("A remark.")),
         ),
         note_chars=integer("How far from either end of a result those are looked for.", 1),
-        guard=record(
-            "The calls that are refused if they hold one of our markers.",
-            families=array("Families of tools that write files.", text("A family.")),
-            writing_command=pattern("Found in a command line that writes a file."),
-            old_text_args=array("Arguments that hold the text to be replaced, which may be a marker.", text("A name.")),
-        ),
     )
 }

@@ -10,7 +10,6 @@ SETTINGS = {
         enabled=flag("The switch for both."),
         agents=array("The agents to pace; all of them if the list is empty.", text("An agent's id.")),
         gather_tools=array("The tools whose results are paced.", _TOOL),
-        dispatch_tools=array("Tools that run another, named at the end of their `id` argument, with `args`.", _TOOL),
         notes=record(
             "Note tracking.",
             path_contains=optional(text("A write to a path that holds this text is a note. Unset, none is tracked.")),

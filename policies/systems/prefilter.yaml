@@ -34,7 +34,7 @@ settings:
       essential: 3
       found: 8
       summary_chars: 120
-    cache: {read: 0.1, write: 1.25, requests: 20, regret: 0.5, shrink_tokens: 20000}
+    payback: {requests: 20, regret: 0.5, shrink_tokens: 20000}
 agent_tools:
   - id: find_tools
     description: Load more tools. Use this before saying you cannot do something.

@@ -8,7 +8,7 @@ from samples import ERROR, TOKEN, build_log
 from stillroom import Engine
 
 TOOLS = [
-    {"type": "function", "function": {"name": name, "description": text, "parameters": {"type": "object"}}}
+    {"type": "function", "function": {"name": name, "description": text * 40, "parameters": {"type": "object"}}}
     for name, text in {"exec": "Run a shell command.", "web_fetch": "Fetch a web page."}.items()
 ]
 

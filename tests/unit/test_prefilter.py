@@ -225,7 +225,7 @@ def test_nothing_is_withheld_where_a_wrong_guess_would_cost_more(prefilter):
 
 
 def test_the_list_shrinks_only_when_that_pays(prefilter, tuned):
-    eager, vague = tuned(cache={"shrink_tokens": 100}), "Sort out the mess from before"
+    eager, vague = tuned(payback={"shrink_tokens": 100}), "Sort out the mess from before"
     short, long = talk(vague, "Which?", "Tune the violin"), talk(vague, "Words. " * 9000, "Tune the violin")
     for session, (system, history, shrinks) in enumerate([(eager, short, 1), (eager, long, 0), (prefilter, short, 0)]):
         assert not system.filter(talk(vague), large(), str(session)).withheld
@@ -233,7 +233,7 @@ def test_the_list_shrinks_only_when_that_pays(prefilter, tuned):
 
 
 def test_a_list_that_grew_shrinks_again_only_after_a_compaction(tuned):
-    eager, history = tuned(cache={"shrink_tokens": 100}), []
+    eager, history = tuned(payback={"shrink_tokens": 100}), []
     for text, withholds in [
         ("Cancel my invoice", 1),
         ("Sort out the whole mess from before", 0),

@@ -49,10 +49,8 @@ SETTINGS = {
                 "How much of a description that answer shows, and neighbours are found by.", 0, 10_000
             ),
         ),
-        cache=record(
-            "When withholding pays under prompt caching.",
-            read=number("The price of a cached token, where an uncached one costs 1.", 0, 1),
-            write=number("The price of a token that is written to the cache.", 1, 10),
+        payback=record(
+            "When withholding pays, at the prices in `settings.cache`.",
             requests=number("How many more requests a list is expected to serve.", 0, 10_000),
             regret=number("The chance that a withheld tool has to be added later.", 0, 1),
             shrink_tokens=integer("A list that has been sent never shrinks by less than this.", 0),

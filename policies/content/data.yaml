@@ -281,7 +281,12 @@ rules:
         # A header of three or more names.
         - starts: '\ufeff?"?[^\W0-9][\w .%/()-]{0,40}+"?([,;\t|])(?: ?"?[^\W0-9][\w .%/()-]{0,40}+"?(?:\1|\r?$)){2,}+$'
           failed: false
-    split: {table: {separators: ["\t", ';', '|', ','], share: 0.8, totals: '(?i)(?:grand )?(?:totals?|sum):?$'}}
+    split:
+      table:
+        separators: ["\t", ';', '|', ',']
+        share: 0.8
+        totals: '(?i)(?:grand )?(?:totals?|sum):?$'
+        units: '(?i)(?!(?:\#?n/?a|nan|null|none|-?inf|infinity|[-–—.?]+|\#\S+[!?])$)[^0-9]+[23]?[)\]]?$'  # not a missing value
     steps:
       - relevant: {weight: 5}
       - score: {label: row, first: 5, last: 2, weight: 4}

@@ -179,3 +179,9 @@ def test_units_and_bare_carriage_returns_change_no_statistic(engine, units, endi
     clean = statistics(f"site,depth,mass\n{rows}")
     assert len(clean) == 3
     assert statistics(f"site,depth,mass\n{units}{rows}".replace("\n", ending)) == clean
+
+
+@pytest.mark.parametrize("missing", ["n/a", "inf", "-", ""])
+def test_a_first_row_without_its_number_is_not_a_row_of_units(engine, missing):
+    rows = "".join(f"p{number},{number}\n" for number in range(900))
+    assert "[901 rows" in read(engine, f"site,depth\nnorth,{missing}\n{rows}", "levels.csv")

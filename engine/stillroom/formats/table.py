@@ -3,6 +3,7 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from itertools import groupby
 from math import fsum
 from typing import Any
@@ -28,7 +29,7 @@ class _Returns(Lines):
 
 def _records(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[str]]]:
     """The line at which each record starts, and its fields."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     starts, records = [0], []
     try:
         for record in reader:
@@ -83,6 +84,7 @@ def _described(name: str, column: Column, content: Content) -> str:
         required=["separators", "share"],
         separators=spec.array("The separators to try.", spec.text("One character.") | {"minLength": 1, "maxLength": 1}),
         share=spec.number("The least share of the first rows that have the same number of fields.", 0, 1),
+        units=spec.pattern("Each field of a second header row, such as one of units, that no later row has."),
         totals=spec.pattern("The first field of a last row that sums up the others."),
     ),
     "split: {table: {separators: [';', ','], share: 0.8}}",
@@ -107,7 +109,7 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     # A spreadsheet pads a title line with empty fields.
     top = next((at for at, index in enumerate(rows[:_SNIFFED_LINES]) if sum(map(bool, records[index])) > 1), 0)
     names = records[rows[top]]
-    named = _header_rows([records[index] for index in rows[top : top + _SNIFFED_LINES]], tuning)
+    named = _header_rows([records[index] for index in rows[top : top + _SNIFFED_LINES]], content, options)
     top += named
     header, rows = range(rows[top - 1] + 1 if named else rows[top]), rows[top:]
     summed = "totals" in options and pattern(options["totals"]).match(records[rows[-1]][0], content.facts.deadline)
@@ -148,10 +150,13 @@ def _above_numbers(records: Sequence[Sequence[str]], tuning: Mapping[str, Any]) 
     return Column([first for first, *rest in columns if Column(rest, tuning).numeric > len(rest) / 2], tuning)
 
 
-def _header_rows(records: Sequence[Sequence[str]], tuning: Mapping[str, Any]) -> int:
-    """Names, unless there is a number above each column of numbers; then units, if none is a number or recurs."""
-    first, second = _above_numbers(records, tuning), _above_numbers(records[1:], tuning)
+def _header_rows(records: Sequence[Sequence[str]], content: Content, options: Mapping[str, Any]) -> int:
+    """The first row is data only with a number in each column of numbers. The second may give their units."""
+    first, second = (_above_numbers(records[top:], content.facts.settings["data"]) for top in (0, 1))
     if len(records) < 2 or (first.values and first.numeric == len(first.values)):
         return 0
-    is_missing = second.counts.keys() <= {"", *(field for record in records[2:] for field in record)}
-    return 1 if second.numeric or is_missing else 2
+    if "units" not in options or not any(second.values):
+        return 1
+    fields, below = set(records[1]) - {""}, {field for record in records[2:] for field in record}
+    is_unit = partial(pattern(options["units"]).match, deadline=content.facts.deadline)
+    return 2 if fields.isdisjoint(below) and all(map(is_unit, fields)) else 1

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from string import Formatter
 
+from stillroom.errors import StillroomError
 from stillroom.evaluator.patterns import pattern
 from stillroom.policy.model import Policy
 
@@ -29,11 +30,15 @@ def _as_regex(wording: str, fields: Mapping[str, str]) -> str:
 class Markers:
     def __init__(self, policy: Policy) -> None:
         self._policy, guard = policy, policy.settings["guard"]
-        names = [name for name, guarded in guard["phrases"].items() if guarded and name in policy.phrases]
+        # An empty wording would match first everywhere, and so hide every other marker.
+        names = [name for name, guarded in guard["phrases"].items() if guarded and policy.phrases[name]]
         self._any = pattern("|".join(_as_regex(policy.phrases[name], guard["fields"]) for name in names) or "(?!)")
 
     def first_in(self, content: object) -> str | None:
-        for text in strings(content):
-            if found := self._any.search(text, self._policy.deadline(len(text))):
-                return found[0]
+        try:
+            for text in strings(content):
+                if found := self._any.search(text, self._policy.deadline(len(text))):
+                    return found[0]
+        except TimeoutError:
+            raise StillroomError("the write guard ran out of time (settings.evaluator.timeout_ms)") from None
         return None

@@ -24,7 +24,7 @@ class Resolution:
         for file in self.files:
             self._apply(file, checked=check_built_ins or not is_built_in(file))
         for file in self.files:
-            self._problems += self._unknown_groups(file)
+            self._problems += [*self._unknown_groups(file), *self._unknown_guarded(file)]
         if self._problems:
             raise PolicyError(self._problems)
 
@@ -126,6 +126,15 @@ class Resolution:
                     yield file.problem(path, f"no group is called '{name}'", suggestion(name, groups))
                 elif path[0] == "groups" and any("use" in step for step in _steps(groups, name)):
                     yield file.problem(path, f"groups nest only once, and '{name}' uses another", "copy its steps")
+
+    def _unknown_guarded(self, file: YamlFile) -> Iterator[Problem]:
+        fields = set[str]().union(*self._fields.values(), ["other"])
+        for part, noun, known in ("phrases", "phrase", self._fields.keys()), ("fields", "field", fields):
+            path, names = ("settings", "guard", part), {"": file.data}
+            for key in ("", *path):
+                names = _part(names, key, dict)
+            for name in names.keys() - known:
+                yield file.problem((*path, name), f"unknown {noun} '{name}'", suggestion(name, sorted(known)), True)
 
 
 def _part(data: Mapping[str, Any], key: str, shape: type) -> Any:

@@ -1,6 +1,7 @@
 """Checks YAML against a schema, and says what is wrong in the author's terms."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import jmespath
@@ -29,7 +30,19 @@ _TYPE_NAMES = {
 }
 # JSON Schema counts 3.0 as an integer; slices and ranges do not.
 _TYPES = Draft202012Validator.TYPE_CHECKER.redefine("integer", lambda _, value: type(value) is int)
-_Validator = validators.extend(Draft202012Validator, type_checker=_TYPES)  # type: ignore[no-untyped-call]
+
+
+def _groups(_: object, wanted: str | int, source: object, __: object) -> Iterator[ValidationError]:
+    """Our own keywords, for a regex whose groups the engine reads. One that does not compile is reported elsewhere."""
+    if isinstance(source, str):
+        with suppress(regex.error, RecursionError, ValueError):
+            compiled = pattern(source).compiled
+            if compiled.groups > wanted if isinstance(wanted, int) else wanted not in compiled.groupindex:
+                yield ValidationError("")
+
+
+_KEYWORDS = {"namedGroup": _groups, "maxGroups": _groups}
+_Validator = validators.extend(Draft202012Validator, _KEYWORDS, type_checker=_TYPES)  # type: ignore[no-untyped-call]
 
 
 class Malformed(Exception):
@@ -102,6 +115,12 @@ def _explained(error: ValidationError, name: str) -> tuple[str, str]:
             return f"{name} is out of range: {shown}", f"use {' and '.join(limits)}"
         case "minProperties" | "maxProperties":
             return f"{name} must have exactly one key", "check the indentation"
+        case "namedGroup":
+            return f"{name} lacks the group '{expected}'", f"mark that part of the regex with (?P<{expected}>...)"
+        case "maxGroups":
+            return f"{name} has too many capturing groups", f"keep at most {expected}, and write others as (?:...)"
+        case "minLength":
+            return f"{name} cannot be empty", "for a regex that never matches, write (?!)"
         case "pattern":
             return f"{name} cannot be {shown}", f"use a value that matches {expected}"
     return f"{name} is not valid", schema.get("description", "")

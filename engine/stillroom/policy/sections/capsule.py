@@ -2,7 +2,7 @@ from stillroom import spec
 from stillroom.spec import array, choice, flag, integer, mapping, number, pattern, record, some, text
 
 _WORD = text("A name.")
-_PATHS = pattern("A regex with a group `path`.")
+_PATHS = pattern("A regex with a group `path`.") | {"namedGroup": "path"}
 
 SETTINGS = {
     "capsule": record(
@@ -14,7 +14,7 @@ SETTINGS = {
         min_compress_tokens=integer("A history with fewer tokens gets no capsule.", 0, 1_000_000),
         refers_back=spec.condition("The new user messages that get old passages attached."),
         passage_tokens=integer("The size of those passages.", 50, 4000),
-        sentence_end=pattern("What lies between two sentences. It must have no capturing group."),
+        sentence_end=pattern("What lies between two sentences. It must have no capturing group.") | {"maxGroups": 0},
         note_chars=integer("A longer sentence or line is quoted in pieces.", 40, 10_000),
         call_chars=integer("How much of a call is quoted.", 10, 10_000),
         output_chars=integer("How much of the end of each output is read.", 1),
@@ -36,7 +36,7 @@ SETTINGS = {
         ),
         names=record(
             "The score that files and identifiers start with.",
-            match=pattern("An identifier, path or id. It must have no capturing group."),
+            match=pattern("An identifier, path or id. It must have no capturing group.") | {"maxGroups": 0},
             weights=mapping("By a mention's origin, or `read` and `edited` for a file.", number("Its worth.", 0)),
             half_life=number("The age in messages at which a mention is worth half.", 0.1),
             saturation=number("The power to which the sum of one origin's mentions is raised.", 0, 1),

@@ -26,7 +26,8 @@ SETTINGS = {
                 replace=text("Plain text to put in its place; nothing unless given."),
             ),
         ),
-        untrusted_markers=pattern("A host's opening or closing marker around untrusted content, with a group `id`."),
+        untrusted_markers=pattern("A host's opening or closing marker around untrusted content, with a group `id`.")
+        | {"minLength": 1},
         model=optional(text("A model for `summarize` steps, such as `ollama/qwen3:8b`. Unset, no network is used.")),
         provider=optional(text("A key of `settings.endpoints`; by default the part of `model` before its slash.")),
         summary_timeout_ms=integer("How long a summary may take before extraction is used instead.", 1, 600_000),

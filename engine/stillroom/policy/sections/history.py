@@ -43,7 +43,8 @@ SETTINGS = {
             replacers=array("Tool families that write a whole file, which makes earlier views obsolete.", _FAMILY),
             viewing_actions=array("Values of a writer's `command` that change nothing.", text("An action.")),
             reading_commands=array("Shell commands that show the file that they name last.", text("A program.")),
-            patched_files=pattern("In a call's arguments, a changed file; the regex's one group is its path."),
+            patched_files=pattern("In a call's arguments, a changed file; the regex's one group is its path.")
+            | {"maxGroups": 1},
             line_prefix=pattern("The line number that a tool puts before a file's line."),
         ),
     ),

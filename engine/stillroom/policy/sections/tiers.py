@@ -3,7 +3,9 @@ from stillroom.spec import integer, optional, record, text
 SETTINGS = {
     "tiers": record(
         "Memory tiers: what a workspace's `context.yaml` puts before the model.",
-        workspace=optional(text("The workspace, unless the host names one. With neither, nothing is injected.")),
+        workspace=optional(
+            text("The workspace. It gives way to that of an `assemble` call, and wins over OpenClaw's.")
+        ),
         context_file=text("The file of tiers, relative to the workspace or absolute."),
         threads_dir=text("The folder of threads, relative to the workspace or absolute."),
         max_tokens=integer("The budget. An included file that does not fit becomes a reference.", 200, 1_000_000),

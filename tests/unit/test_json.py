@@ -155,7 +155,7 @@ def test_a_files_lines_stay_exact_and_parse(engine, newline):
 def test_a_policy_can_drop_a_field(engine_with):
     engine = engine_with("""
         rules:
-          - {id: own, split: json, steps: [{drop: {match: '^"queue"'}}]}
+          - {id: no-field, split: json, steps: [{drop: {match: '^"queue"'}}]}
     """)
     result = engine.distill(json.dumps(records(8), indent=4), budget=380)
     assert "queue" not in result.text

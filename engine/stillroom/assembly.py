@@ -64,8 +64,10 @@ class Assembly:
         if folder:
             messages, start = self._without_memory(messages, start)
         offered = None if tools is None else self._tools(messages, tools, session, bool(memory))
-        preamble = [json.dumps(offered, default=str) if offered else "", memory]
-        reserved = sum(self._count(part) for part in preamble if part)
+        listed = json.dumps(offered, default=str) if offered else ""
+        reserved = sum(self._count(part) for part in (listed, memory) if part)
+        # Only what we changed: thinking that was signed under the caller's own tools is still valid.
+        preamble = memory if offered == list(tools or ()) else f"{listed}\n{memory}"
 
         def paced(call: Call, _: str, shown: Distilled, index: int, tokens: int) -> str:
             message = view(messages[index])
@@ -83,7 +85,7 @@ class Assembly:
                 workspace=folder,
             )
 
-        history = self.history.assemble(messages, session, token_budget, reserved, paced, "\n".join(preamble), force)
+        history = self.history.assemble(messages, session, token_budget, reserved, paced, preamble, force)
         sent = self._with_memory(history.messages, start, memory) if memory else history.messages
         return Assembled(sent, offered, history.tokens + reserved, history.fits, history)
 

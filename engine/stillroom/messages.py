@@ -17,12 +17,14 @@ _ROLES: dict[object, Role] = {
     "assistant": "assistant",
     "tool": "tool",
     "toolResult": "tool",
+    "function": "tool",
 }
 _MEDIA = ("image", "image_url", "input_image", "input_audio", "audio", "video_url", "document", "file")
 _CALLS = ("tool_use", "toolCall")
 _READ = ("text", "tool_result", *_CALLS, *_MEDIA)
 # In place of a signature OpenClaw may note the field that the text came in, or keep OpenAI's reasoning item.
 _UNSIGNED = ("reasoning", "{")
+_BAD_CONTENT = "a message's content must be text or a list of mappings"
 
 
 class ToolCall(NamedTuple):
@@ -61,7 +63,7 @@ class Message(NamedTuple):
         """What else the model is sent: unsigned thinking, server tools' blocks, a host's summary."""
         holders = [self.source, *(block for block in self.blocks if block.get("type") == "tool_result")]
         blocks = [block for holder in holders for block in _blocks(holder) if block.get("type") not in _READ]
-        fields = [self.source.get(name) for name in ("summary", "output", "reasoning_content", "function_call")]
+        fields = [self.source.get(name) for name in ("summary", "output", "reasoning_content", "reasoning")]
         return [*(block for block in blocks if not _is_signed(block)), *filter(None, fields)]
 
     def with_text(self, text: str) -> Json:
@@ -85,6 +87,8 @@ def view(source: Json) -> Message:
     if not isinstance(source, Mapping) or not isinstance(source.get("role"), str):
         raise InputError("each message must be a mapping with a 'role'")
     role, blocks, text = _ROLES.get(source["role"], "other"), _blocks(source), _text(source)
+    if role != "other" and not isinstance(source.get("content"), str | list | None):
+        raise InputError(_BAD_CONTENT)
     results = [block for block in blocks if block.get("type") == "tool_result" and role == "user"]
     media = sum(block.get("type") in _MEDIA for holder in (source, *results) for block in _blocks(holder))
     if role == "tool":
@@ -92,6 +96,7 @@ def view(source: Json) -> Message:
         return Message(source, role, "", (), [ToolOutput(call_id, text, bool(source.get("isError")))], media)
     outputs = [ToolOutput(block.get("tool_use_id", ""), _text(block), bool(block.get("is_error"))) for block in results]
     requests = [*(source.get("tool_calls") or ()), *(b for b in blocks if b.get("type") in _CALLS)]
+    requests += filter(None, [source.get("function_call")])  # OpenAI's older form, which has no id
     return Message(source, "tool" if outputs and not text else role, text, list(map(_call, requests)), outputs, media)
 
 
@@ -111,7 +116,7 @@ def _is_signed(block: Json) -> bool:
 def _blocks(holder: Json) -> list[Json]:
     content = holder.get("content")
     if isinstance(content, list) and not all(isinstance(block, Mapping) for block in content):
-        raise InputError("a message's content must be text or a list of mappings")
+        raise InputError(_BAD_CONTENT)
     return content if isinstance(content, list) else []
 
 
@@ -137,14 +142,16 @@ def _with_text(holder: Json, text: str) -> Json:
 
 
 def _call(request: Json) -> ToolCall:
-    body = request.get("function") or request.get("custom") or request
+    if not isinstance(request, Mapping) or not isinstance(body := tool_body(request), Mapping):
+        raise InputError("each tool call must be a mapping")
     args = body.get("arguments", body.get("input"))
     if isinstance(args, str):
         try:
             args = json.loads(args)
         except (ValueError, RecursionError):
             args = {"input": args}
-    return ToolCall(request.get("id", ""), body.get("name", ""), args if isinstance(args, Mapping) else {"input": args})
+    named = args if isinstance(args, Mapping) else {"input": args}
+    return ToolCall(request.get("id") or "", body.get("name") or "", named)
 
 
 def tool_body(tool: Json) -> Json:

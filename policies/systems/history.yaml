@@ -6,8 +6,8 @@ settings:
     write_price: 1.25
     lifetime_seconds: 300
   history:
-    payback_calls: 7
-    payback_share: 0.09
+    payback_calls: 4
+    risk: 0.035
     min_saving: 0.15
     fill: 0.7
     overflow_share: 0.6
@@ -18,6 +18,10 @@ settings:
     message_tokens: 4
     bound_thinking: true
     sessions_in_memory: 32
+    index:
+      max_tokens: 1500
+      share: 0.035
+      budget_share: 0.03
     views:
       max_tokens: 8000
       foreign_share: 0.5
@@ -26,9 +30,12 @@ settings:
       budget_share: 0.3
       max_age: 120
       idle_age: 40
-      half_life: 10
-      read_weight: 0.75
-      min_worth: 0.15
+      age_power: 0.9
+      idle_power: 0.3
+      size_power: 0.5
+      read_weight: 1
+      past_turn_weight: 0.35
+      min_worth: 0.015
       readers: [read, editor]
       writers: [edit, write, editor]
       replacers: [write]

@@ -139,7 +139,7 @@ class Host(RuleBasedStateMachine):
 
 @pytest.mark.parametrize("dialect", DIALECTS)
 def test_a_host_of_any_habits_keeps_its_prefix_and_its_pairs(dialect, default_policy, tmp_path):
-    eager = {"payback_share": 1, "message_max_tokens": 400}
+    eager = {"risk": 1, "message_max_tokens": 400}
     short = {"min_messages": 8, "keep_recent_messages": 4, "max_tokens": 250, "min_compress_tokens": 300}
     policy, runs = default_policy.adjusted("history", eager).adjusted("capsule", short), count()
     run_state_machine_as_test(

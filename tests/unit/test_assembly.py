@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from conversations import exchange as signed_exchange
 from samples import ERROR, TOKEN, build_log
 from stillroom import Engine
 
@@ -42,6 +43,12 @@ def test_a_result_is_distilled_and_can_be_recalled_with_the_added_tool(engine):
     again = engine.assemble(request.messages, request.tools, "s", 100_000)
     assert (again.messages, again.tools) == (request.messages, request.tools)
     assert engine.assemble(messages, session="s").tools is None
+
+
+def test_thinking_survives_joining_midway_unless_we_change_the_tools(engine):
+    messages = [{"role": "user", "content": "Run the tests"}, *signed_exchange("anthropic", "a", "ok", signature="x")]
+    assert engine.assemble(messages, [*TOOLS, *engine.agent_tools(names=["recall"])], "same").messages == messages
+    assert "signature" not in json.dumps(engine.assemble(messages, TOOLS, "changed").messages)
 
 
 def test_a_chat_turn_goes_without_the_callers_tools(engine):

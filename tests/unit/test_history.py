@@ -28,6 +28,7 @@ from stillroom.messages import view
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
 TASK = user("Count the crates.")
 BIG = prose("big", 400)
+INDEX = "[stillroom: an index"
 
 
 @pytest.fixture
@@ -246,7 +247,57 @@ def test_the_capsules_settings_are_honoured(engine, tuned):
     assert not tuned("capsule", min_compress_tokens=50_000).assemble(messages, "s").compacted
     for changes in ({"max_tokens": 130}, {"token_ratio": 0.013}):
         notes = tuned("capsule", **changes).assemble(messages, "s", 10_000).messages[1]["content"]
-        assert engine.policy.tokenizer.count(notes) <= 130
+        assert engine.policy.tokenizer.count(notes.partition(f"\n{INDEX}")[0]) <= 130
+
+
+def test_the_index_lists_what_is_out_of_sight_within_its_own_budget(engine, tuned):
+    messages = [
+        TASK,
+        *loop("openai", 15),
+        *exchange("openai", "ids", "lot_4711 lot_4712"),
+        *loop("openai", 6, start=15),
+    ]
+    messages += exchange("openai", "again", "lot_4712")
+    notes, _, index = tuned().assemble(messages, "s").messages[1]["content"].partition(INDEX)
+    assert "lot_4711" in index
+    assert "lot_4712" not in index
+    assert "lot_4711" not in notes
+    for limit in ({"max_tokens": 80}, {"share": 0.01}, {"budget_share": 0.0008}):
+        smaller = (
+            tuned(index=engine.policy.settings["history"]["index"] | limit)
+            .assemble(messages, "s", 100_000)
+            .messages[1]["content"]
+            .partition(INDEX)[2]
+        )
+        assert 0 < len(smaller) < len(index)
+    without = (
+        tuned(index={"max_tokens": 0, "share": 1, "budget_share": 1}).assemble(messages, "s").messages[1]["content"]
+    )
+    assert INDEX not in without
+    assert "lot_4711" in without
+
+
+def test_the_notes_do_not_repeat_a_request_that_is_kept(assemble):
+    sent = assemble([user("Count the crates. Never open one."), *loop("openai", 20)], "s")
+    assert sent.compacted
+    assert json.dumps(sent.messages).count("Never open one.") == 1
+
+
+def test_openais_older_function_messages_are_calls_and_results(assemble):
+    call = {"role": "assistant", "content": None, "function_call": {"name": "exec", "arguments": "{}"}}
+    messages = [TASK, call, {"role": "function", "name": "exec", "content": f"{TOKEN}\n{BIG}"}]
+    first = assemble(messages, "s")
+    assert TOKEN not in json.dumps(first.messages)
+    assert first.distilled[0].call.tool == "exec"
+    assert "function" not in [message["role"] for message in assemble([*messages, *loop("openai", 20)], "t").messages]
+
+
+@pytest.mark.parametrize(
+    "odd", [{"role": "tool", "content": {"key": TOKEN}}, {"role": "assistant", "tool_calls": ["ls"]}]
+)
+def test_a_message_that_no_provider_takes_is_refused(assemble, odd):
+    with pytest.raises(InputError, match="mapping"):
+        assemble([TASK, odd], "s")
 
 
 def test_a_note_that_the_host_takes_back_does_not_move_the_boundary(assemble):
@@ -440,3 +491,11 @@ def test_a_longer_history_is_read_only_where_it_grew(assemble, monkeypatch):
     monkeypatch.setattr("stillroom.history.transcript.view", lambda source: read.append(source) or view(source))
     assemble(deepcopy(messages), "s")
     assert read == messages[-1:]
+
+
+def test_the_first_compaction_waits_until_a_sudden_end_would_cost_little(tuned):
+    def first_compaction(risk):
+        sent = replay(tuned(risk=risk).assemble, [TASK, *loop("openai", 60)])
+        return [each.compacted for each in sent].index(True)
+
+    assert first_compaction(1) < first_compaction(0.035)

@@ -9,7 +9,7 @@ from stillroom.capsule.history import events
 from stillroom.capsule.names import Names
 from stillroom.capsule.passages import Passages
 from stillroom.capsule.record import Record, Recorder
-from stillroom.capsule.sections import Sheet
+from stillroom.capsule.sections import Sheet, Surroundings
 from stillroom.errors import InputError, StillroomError, StoreError
 from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
@@ -28,6 +28,9 @@ class Capsule(NamedTuple):
     """Recalls those messages."""
 
 
+_ALONE = Surroundings()
+
+
 class Capsules:
     def __init__(self, results: Results) -> None:
         self._policy, self._histories, self._recorder = results.policy, results.store.histories, Recorder(results)
@@ -40,6 +43,7 @@ class Capsules:
         budget: int | None = None,
         session: str = "",
         trace: Trace | None = None,
+        around: Surroundings = _ALONE,
     ) -> Capsule:
         """Notes on all of `messages`, within `budget`. Raises StoreError if the messages cannot be stored."""
         if budget is not None and (not isinstance(budget, int) or budget < 1):
@@ -50,8 +54,10 @@ class Capsules:
         records, root, ref = self._store(messages, session)
         if not records:
             return Capsule("", root, ref)
-        sheet = take_notes(records, policy, budget, self._recorder.clean(focus or ""), trace=trace)
+        sheet = take_notes(records, policy, budget, self._recorder.clean(focus or ""), trace=trace, around=around)
         text = sheet.text(policy.say("capsule_header", messages=len(messages), ref=ref), policy.say("capsule_footer"))
+        if text and (names := sheet.index(policy.say("capsule_index"), policy.say("capsule_index_footer"))):
+            text += f"\n{names}"
         bare = policy.say("nothing_shown", ref=ref)
         return Capsule(text or (bare if policy.tokenizer.fits(bare, budget) else ""), root, ref)
 
@@ -103,18 +109,22 @@ def take_notes(
     focus: str = "",
     only_focus: bool = False,
     trace: Trace | None = None,
+    around: Surroundings = _ALONE,
 ) -> Sheet:
     deadline = partial(policy.deadline, _size(records))  # each stage gets its own
-    facts, sheet = Facts(focus, policy.settings, deadline()), Sheet(policy, budget)
+    facts, sheet = Facts(focus, policy.settings, deadline()), Sheet(policy, budget, around)
     facts.intent = focus
     try:
         history = list(events(records, policy, deadline()))
         notes = [*Passages(history, policy, deadline()).notes(focus), *todos.notes(history, policy, deadline())]
-        notes += [] if only_focus else Names(history, policy, deadline()).notes()
+        notes += [] if only_focus else Names(history, policy, deadline()).notes(around.shown)
+        said = [note for note in notes if note.source in ("user", "assistant")]
         for section in policy.matching("capsule_sections", facts, trace):
+            facts.deadline = deadline()
             if focus if section.get("focus") else not only_focus:
-                facts.deadline = deadline()
                 sheet.add(section, notes, facts, trace)
+            elif only_focus and any("supersede" in step for step in section["steps"]):
+                sheet.score(section, said, facts)  # only to learn which passages are outdated
     except TimeoutError:
         raise StillroomError("the capsule ran out of time (settings.evaluator.timeout_ms)") from None
     return sheet

@@ -14,9 +14,10 @@ class Names:
         self._events, self._policy, self._deadline = events, policy, deadline
         self._tuning = policy.settings["capsule"]["names"]
 
-    def notes(self) -> list[Note]:
-        files = dict(self._files())
-        return [*files.values(), *self._identifiers(files)]
+    def notes(self, shown: str) -> list[Note]:
+        """Without the identifiers in `shown`."""
+        files, seen = dict(self._files()), set(self._among(shown.split()))
+        return [*files.values(), *(note for note in self._identifiers(files) if note.text not in seen)]
 
     def _weight(self, kind: str, event: Event) -> float:
         age = self._events[-1].message - event.message
@@ -68,6 +69,9 @@ class Names:
     def _found_in(self, text: str) -> list[str]:
         size = self._tuning["chars"]
         words = text.split() if len(text) <= 2 * size else text[:size].split()[:-1] + text[-size:].split()[1:]
+        return self._among(words)
+
+    def _among(self, words: Iterable[str]) -> list[str]:
         found = pattern(self._tuning["match"]).findall(" ".join(dict.fromkeys(words)), self._deadline)
         return list(dict.fromkeys(found))
 

@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 from math import inf
 from typing import NamedTuple
@@ -16,6 +16,17 @@ from stillroom.policy.model import Entry, Policy
 from stillroom.spec import listed
 
 
+class Surroundings(NamedTuple):
+    """The request that a capsule will stand in."""
+
+    index_tokens: int = 0
+    """For the names, which then follow the notes as a list of their own."""
+    shown: str = ""
+    """The text of the other messages. Its names are not listed."""
+    whole: Collection[int] = ()
+    """The numbers of the old messages whose text is still shown in full. They are not quoted."""
+
+
 class Place(NamedTuple):
     section: int
     urgency: float
@@ -25,14 +36,16 @@ class Place(NamedTuple):
 class Sheet:
     """The notes that have a chance of being shown, each in its section."""
 
-    def __init__(self, policy: Policy, budget: int) -> None:
-        self._policy, self._budget = policy, budget
+    def __init__(self, policy: Policy, budget: int, around: Surroundings) -> None:
+        self._policy, self._budget, self._around = policy, budget, around
+        self._indexes: set[int] = set()
         self._titles: list[str] = []
         self._places: dict[Note, Place] = {}
         self._dropped: set[Note] = set()
 
-    def add(self, section: Entry, notes: Sequence[Note], facts: Facts, trace: Trace | None = None) -> None:
-        """A note stands in the first section that wants it, with the greatest urgency that any gives it."""
+    def score(
+        self, section: Entry, notes: Sequence[Note], facts: Facts, trace: Trace | None = None
+    ) -> tuple[Sequence[Note], Units]:
         sources = listed(section["from"])
         notes = [note for note in notes if note.source in sources]
         if not section.get("focus"):
@@ -40,7 +53,16 @@ class Sheet:
         units = _units(notes)
         section.program.run(units, facts, trace)
         self._dropped.update(notes[index] for index in units.dropped)
-        for note, urgency in self._ranked(notes, units, section):
+        return notes, units
+
+    def add(self, section: Entry, notes: Sequence[Note], facts: Facts, trace: Trace | None = None) -> None:
+        """A note stands in the first section that wants it, with the greatest urgency that any gives it."""
+        notes, units = self.score(section, notes, facts, trace)
+        budget = self._budget
+        if section.get("index") and self._around.index_tokens:
+            budget = self._around.index_tokens
+            self._indexes.add(len(self._titles))
+        for note, urgency in self._ranked(notes, units, section, budget):
             earlier = self._places.get(note, Place(len(self._titles), 0, note in self._dropped))
             self._places[note] = earlier._replace(urgency=max(urgency, earlier.urgency))
         self._titles.append(section["title"])
@@ -57,7 +79,7 @@ class Sheet:
             and not (note.source == "name" and note.head in gone and note.text in gone[note.head])
         ]
 
-    def _ranked(self, notes: Sequence[Note], units: Units, section: Entry) -> Iterator[tuple[Note, float]]:
+    def _ranked(self, notes: Sequence[Note], units: Units, section: Entry, budget: int) -> Iterator[tuple[Note, float]]:
         """Urgency falls as a section uses up its share, so the room that one leaves goes to the others."""
         tuning, scores, share = self._policy.settings["packer"], units.scores, section["share"]
         power = section.get("cost_power", tuning["cost_power"])
@@ -73,7 +95,8 @@ class Sheet:
         spent, heads, texts = 0.0, set(), set()
         for index in sorted(wanted, key=lambda index: (merit(index), index), reverse=True):
             note = notes[index]
-            if note.text and units.texts[index] in texts:
+            quoted = note.source in ("user", "assistant") and note.message in self._around.whole
+            if quoted or (note.text and units.texts[index] in texts):
                 continue
             size = cost(note.text) + (0 if note.head in heads else cost(note.head))
             yield (
@@ -82,11 +105,21 @@ class Sheet:
             )
             heads.add(note.head)
             texts.add(units.texts[index])
-            if (spent := spent + size) > self._budget * tuning["lookahead"]:
+            if (spent := spent + size) > budget * tuning["lookahead"]:
                 return
 
     def text(self, header: str, footer: str) -> str | None:
         """None if not even the header and the footer fit."""
+        places = {note: place for note, place in self._places.items() if place.section not in self._indexes}
+        return self._packed(places, self._budget, header, footer)
+
+    def index(self, header: str, footer: str) -> str | None:
+        """The sections that have a budget of their own. None if they hold nothing."""
+        places = {note: place for note, place in self._places.items() if place.section in self._indexes}
+        text = self._packed(places, self._around.index_tokens, header, footer)
+        return None if text == f"{header}\n{footer}" else text
+
+    def _packed(self, places: Mapping[Note, Place], budget: int, header: str, footer: str) -> str | None:
         keys: dict[object, int] = {}
         shown: list[str] = []
         parents: dict[int, int] = {}
@@ -108,14 +141,14 @@ class Sheet:
             entries[index] = section, note
             return index
 
-        urgencies = {enter(place.section, note): place.urgency for note, place in self._places.items()}
+        urgencies = {enter(place.section, note): place.urgency for note, place in places.items()}
         units = Units(shown, parents=parents, scores=[urgencies.get(index, 0) for index in range(len(shown))])
 
         def render(kept: list[int]) -> str:
             return "\n".join([header, *self._lines([entries[index] for index in kept if index in entries]), footer])
 
         tuning = self._policy.settings["packer"] | {"cost_power": 0}
-        packed = pack(units, render, self._budget, self._policy.tokenizer, tuning)
+        packed = pack(units, render, budget, self._policy.tokenizer, tuning)
         return packed.text if packed else None
 
     def _lines(self, kept: list[tuple[int, Note]]) -> Iterator[str]:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from stillroom.capsule import Capsules
+from stillroom.capsule.sections import Surroundings
 from stillroom.distill.call import Call
 from stillroom.history.arrivals import intent
-from stillroom.history.entries import TEXT, Entry, Part, digest, groups, texts_of, written
+from stillroom.history.entries import TEXT, Entry, Part, Parts, digest, groups, texts_of, written
 from stillroom.history.layout import shell_of
 from stillroom.history.plan import Plan
 from stillroom.history.planner import Draft
@@ -35,13 +36,23 @@ def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules
     plan = Plan(boundary=draft.boundary, kept=kept, parts=parts, bare=bare, names=last.names, shell=shell)
     if old := entries[: draft.boundary]:
         messages = [entry.message for entry in old]
-        capsule = capsules.build(messages, budget=draft.notes_tokens, session=transcript.session)
+        staying = [entries[index] for index in [*kept, *range(draft.boundary, len(entries))]]
+        shown = "\n".join(_shown(entry, parts.get(entry.chain, {})) for entry in staying)
+        around = Surroundings(
+            draft.index_tokens, shown, {index + 1 for index in kept if (index, TEXT) not in draft.caps}
+        )
+        capsule = capsules.build(messages, budget=draft.notes_tokens, session=transcript.session, around=around)
         plan = plan._replace(covers=old[-1].chain, notes=capsule.text, root=capsule.root, ref=capsule.ref)
     if leaving := old[last.boundary :]:
         key = digest(leaving[0].chain, leaving[-1].chain)
         transcript.journal.put(f"names:{key}", [(entry.key, entry.identity, entry.message.role) for entry in leaving])
         plan = plan._replace(names=[*last.names, key])
     return plan._replace(id=digest(entries[-1].chain, repr(plan)))
+
+
+def _shown(entry: Entry, parts: Parts) -> str:
+    texts = texts_of(entry.form.message) | {slot: part.text for slot, part in parts.items()}
+    return "\n".join([*texts.values(), *strings([call.args for call in entry.message.calls])])
 
 
 def _without_secret_calls(entries: Sequence[Entry], draft: Draft, redact: Callable[[str], str]) -> list[int]:

@@ -118,7 +118,6 @@ class Entry:
     """The fingerprint of what is there, which may be our own rewriting of it."""
     turn: int | None = None
     """The user's latest message."""
-    replies: int = 0
     standing: int | None = None
     """The latest message of the system's, or of a role that we do not know."""
     calls: Sequence[Call] = ()

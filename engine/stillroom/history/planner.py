@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import NamedTuple
 
 from stillroom.history import working_set
 from stillroom.history.cost import Piece, Prices, size
-from stillroom.history.entries import TEXT, Entry, groups
+from stillroom.history.entries import TEXT, Entry, groups, texts_of
 from stillroom.history.layout import Layout
 
 Sizes = dict[tuple[int, int], int]
@@ -20,6 +21,7 @@ class Draft(NamedTuple):
     caps: Sizes
     """What to shrink, and to what size."""
     notes_tokens: int
+    index_tokens: int = 0
     passages: bool = True
 
 
@@ -29,7 +31,9 @@ class Planner:
         self._settings, self._capsule = self._policy.settings["history"], self._policy.settings["capsule"]
         working = self._settings["working_set"]
         self._notes_tokens, self._working_tokens = self._capsule["max_tokens"], working["max_tokens"]
+        self._index_tokens = self._settings["index"]["max_tokens"]
         if token_budget:
+            self._index_tokens = min(self._index_tokens, int(token_budget * self._settings["index"]["budget_share"]))
             share = max(int(token_budget * self._capsule["token_ratio"]), self._settings["min_notes_tokens"])
             self._notes_tokens = min(self._notes_tokens, share)
             self._working_tokens = min(self._working_tokens, int(token_budget * working["budget_share"]))
@@ -43,14 +47,14 @@ class Planner:
         if len(self._entries) < self._capsule["min_messages"] or leaving < self._capsule["min_compress_tokens"]:
             boundary = self._plan.boundary
         prices, cached = Prices.of(self._policy.settings), current[:cached_pieces]
-        ahead = min(self._settings["payback_calls"], self._settings["payback_share"] * self._entries[-1].replies)
+        stake = inf if self._plan.boundary else self._stake(prices)
 
         def pays(draft: Draft) -> bool:
             pieces = self._pieces(draft)
             saved, extra = size(current) - size(pieces), prices.cost(pieces, cached) - prices.cost(current, cached)
             return (
                 saved > self._settings["min_saving"] * size(current)
-                and extra <= saved * prices.read_price * ahead
+                and extra <= min(saved * prices.read_price * self._settings["payback_calls"], stake)
                 and size(pieces) <= room
             )
 
@@ -58,6 +62,16 @@ class Planner:
         if pays(self._draft(boundary, 0)) and pays(draft := self._draft(boundary, self._working_tokens)):
             return draft
         return None
+
+    def _stake(self, prices: Prices) -> float:
+        """What a first compaction may cost, since the talk may end at once: distilling's gain, and a little more."""
+        stake, price = 0.0, prices.write_price
+        for entry in reversed(self._entries):
+            form = entry.form
+            gain = sum(part.tokens_in - form.sizes[slot] for slot, part in form.parts.items() if part.tokens_in)
+            stake += price * (gain + self._settings["risk"] * form.tokens)
+            price += prices.read_price * (entry.message.role == "assistant")
+        return stake
 
     def needed(self, current: int, room: int) -> Draft | None:
         """The mildest compaction that leaves room to grow; failing that, one that fits; failing that, the smallest."""
@@ -109,12 +123,20 @@ class Planner:
             wanted.update([turn] if entries[boundary].turn == turn else [])
         # One that also holds results needs their calls.
         runs = [next(groups(entries, index + 1)) for index in wanted]
+        index_tokens = 0
         if working_tokens:
             runs += working_set.choose(entries, boundary, working_tokens, self._policy)
+            index_tokens = min(self._index_tokens, self._index_share(boundary))
         kept = sorted({index for run in runs for index in run if entries[index].position is not None})
         older = [index for index in [*kept, *range(boundary, latest or 0)] if index != latest]
-        draft = Draft(boundary, kept, {}, self._notes_tokens)
+        draft = Draft(boundary, kept, {}, self._notes_tokens, index_tokens)
         return _capped(draft, self._sizes(older, results=False), self._settings["message_max_tokens"])
+
+    def _index_share(self, boundary: int) -> int:
+        """By the originals' length, which is the same when the caller has kept only our output."""
+        searched = self._entries[max(boundary - self._capsule["names"]["window"], 0) : boundary]
+        chars = sum(len(text) for entry in searched for text in texts_of(entry.message).values())
+        return int(chars / self._policy.settings["packer"]["chars_per_token"] * self._settings["index"]["share"])
 
     def _sizes(self, indexes: Sequence[int], results: bool) -> Sizes:
         """Of these messages' results, or else of their own texts, as far as they can be shrunk."""
@@ -144,7 +166,8 @@ class Planner:
             tokens = entry.form.tokens + passages + (entry.form.thinking_tokens if stays else 0) - cuts[index]
             return None if cuts[index] else (entry.form.key, stays), tokens
 
-        notes: list[Piece] = [(None, draft.notes_tokens + self._layout.frame_tokens)] if draft.boundary else []
+        ours = draft.notes_tokens + draft.index_tokens + self._layout.frame_tokens
+        notes: list[Piece] = [(None, ours)] if draft.boundary else []
         return [*map(piece, draft.kept), *notes, *map(piece, range(draft.boundary, len(self._entries)))]
 
     def _thinks_in_loop(self) -> bool:

@@ -96,8 +96,7 @@ class Transcript:
         ]
         if self.entries:
             last = self.entries[-1]
-            entry.turn, entry.replies, entry.standing = last.turn, last.replies, last.standing
-        entry.replies += message.role == "assistant"
+            entry.turn, entry.standing = last.turn, last.standing
         if message.role == "user":
             entry.turn = len(self.entries)
         elif message.role in ("system", "other"):

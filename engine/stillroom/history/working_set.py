@@ -15,6 +15,7 @@ from stillroom.policy.model import Policy
 
 class _Candidate(NamedTuple):
     run: range
+    tokens: int
     worth: float
     needs: frozenset[int]
     """The later candidates without which this one would show a file as it no longer is."""
@@ -22,6 +23,12 @@ class _Candidate(NamedTuple):
 
 def choose(entries: Sequence[Entry], boundary: int, budget: int, policy: Policy) -> list[range]:
     found = list(_candidates(entries, boundary, policy))
+    wanted: set[int] = set()
+    for index, each in reversed(list(enumerate(found))):
+        if each.worth or index in wanted:
+            wanted |= {index, *each.needs}
+    if sum(found[index].tokens for index in wanted) <= budget:
+        return [found[index].run for index in wanted]
     texts = ["\n".join(_texts(entries[each.run.start : each.run.stop])) for each in found]
     parents = {index: max(each.needs) for index, each in enumerate(found) if each.needs}
     packed = pack(
@@ -55,13 +62,15 @@ def _candidates(entries: Sequence[Entry], boundary: int, policy: Policy) -> Iter
             continue
         lines = set[str]().union(*(_lines(entry, policy) for entry in members))
         if run.start < boundary:
-            weight = 1 if live & edited else settings["read_weight"]
-            worth = weight * len(lines - shown) / len(lines) * 0.5 ** (age / settings["half_life"])
-            changes = any(sight.changed for sight in sights)
-            if worth < settings["min_worth"] and not changes:
+            idle, tokens = min(last_named[file] for file in live), sum(entry.form.tokens for entry in members)
+            worth = len(lines - shown) / len(lines)
+            worth /= (1 + age) ** settings["age_power"] * (1 + idle) ** settings["idle_power"]
+            worth *= 1 if live & edited else settings["read_weight"]
+            worth *= 1 if members[0].turn == entries[-1].turn else settings["past_turn_weight"]
+            worth = worth if worth >= settings["min_worth"] * (tokens / 1000) ** settings["size_power"] else 0
+            if not (worth or any(sight.changed for sight in sights)):
                 continue
-            needs = frozenset(later[file] for file in files if file in later)
-            yield _Candidate(run, worth if worth >= settings["min_worth"] else 0, needs)
+            yield _Candidate(run, tokens, worth, frozenset(later[file] for file in files if file in later))
             later.update({file: count for sight in sights for file in sight.changed})
             count += 1
         shown |= lines

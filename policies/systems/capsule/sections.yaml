@@ -326,6 +326,7 @@ capsule_sections:
     description: The files that were read and edited, with the identifiers, links and ids in use.
     title: 'Files, links and names in use:'
     from: name
+    index: true
     share: 0.5
     cost_power: 1
     steps:
@@ -333,6 +334,7 @@ capsule_sections:
       - scale: {match: '^[0-9.]', by: 0.2}
       # Durations, bits of sed scripts, and the hosts' own option values.
       - scale: {match: '^[0-9.]+m?s$|/[pgd]$|^//|^(?:files_with_matches|in_progress|/dev/null)$', by: 0}
+      - scale: {match: '^[0-9]*s/|[{]|^[0-9a-f]+\.\.[0-9a-f]+$', by: 0}  # and URL templates, and a diff's blobs
       - scale: {match: '^[^:]*/[^.]*$', by: 0.3}  # a folder, or words with a slash
       - scale: {match: '^(?:self\.|this\.|_)|^[A-Z_]+$', by: 0.5}
       - scale: {match: '^\w+\.\w+$', by: 1.2}

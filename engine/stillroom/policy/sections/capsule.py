@@ -71,6 +71,7 @@ ENTRIES = {
         cost_power=number("Replaces `settings.packer.cost_power` for ranking this section's notes.", 0, 2),
         when=spec.condition("A condition on the focus, which is both the text and the intent."),
         focus=flag("Only for a focus, and for attached passages. It may quote dropped notes, marked as outdated."),
+        index=flag("In `assemble` it stands after the notes, within `settings.history.index`."),
         steps=spec.steps("Pin, drop and weight the notes, in this order."),
         tests=array(
             "Examples.",

@@ -21,6 +21,7 @@ groups:
           - '(?i)\b(?:error|fatal|panic)(?: ?\[?[a-z]{1,4}[0-9]+\]?)?(?::|!|\])'
           - '(?:Error|Exception|Failure)(?::|$)'
           - '\bERROR\b'
+          - '(?i)\bexit (?:status|code):? [1-9]'
           - '^Traceback|panicked at|Caused by:|Segmentation fault|core dumped|^\*\* \(|^! [A-Z]|^E: |^Error in '
         weight: 3
         dilute: 0.1
@@ -137,14 +138,19 @@ rules:
       - score: {weight: 1}
       - score: {match: '(?i)\b(?:error|fatal|crit(?:ical)?|severe|panic|fail(?:ed|ure)?)\b|Exception\b', weight: 5}
       - score: {match: '(?i)\b(?:warn(?:ing)?|denied|refused|timed out|timeout|unable|cannot|invalid)\b', weight: 2}
+      - score: {match: 'HTTP/[0-9.]{1,3}" [45][0-9]{2} ', weight: 4}
       - relevant: {weight: 8}
-      - fold: {ignore: '0123456789abcdefABCDEF.,:-_ ', power: 2, most: 2, note: 3}
+      - fold: {ignore: '0123456789abcdefABCDEF.,:-_ ', variants: 6, power: 2, most: 2, note: 3}
       - follow: {match: '^(?:  |\t|Caused by|Traceback)', share: 0.9}
       - score: {first: 1, last: 1, weight: 10}
     tests:
       - input: "2026-03-01 10:00:01 INFO served /health in 3 ms\n2026-03-01 10:00:02 ERROR pool exhausted\n"
         repeat: 200
         keeps: [ERROR pool exhausted]
+      - name: a status is not folded away
+        input: "[01/Mar/2026:10:00:01] GET /api 200 512\n[01/Mar/2026:10:00:02] GET /api 200 77\n[01/Mar/2026:10:00:03] GET /api 503 77\n"
+        repeat: 200
+        keeps: "GET /api 503 77\n[×200"
       - name: a failed command is read as a build, not as a service
         input: "2026-03-01 10:00:01 INFO served /health in 3 ms\n"
         repeat: 200

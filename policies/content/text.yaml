@@ -33,7 +33,7 @@ settings:
 
 phrases:
   names_defined: '[defined there: {names}]'
-  names_mentioned: '[used there: {names}]'
+  names_mentioned: '[named there: {names}]'
   names_closing: '[named in omitted lines: {names}]'
   name_at: '{name}@{line}'
   path_end: '…/{name}'
@@ -60,7 +60,7 @@ rules:
       - score: {last: 1, before: 20, weight: 2, decay: 0.8}
       - score: {match: '(?i)\b(?:error|fatal|failed|exception|traceback)\b', weight: 2, after: 2}
       - relevant: {weight: 4}
-      - fold: {ignore: '0123456789', power: 1, note: 4}
+      - fold: {ignore: '0123456789', variants: 4, power: 1, note: 4}
       - spread: {forward: 0.5, backward: 0.3}
       - use: host-notes
       - summarize:

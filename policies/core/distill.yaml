@@ -63,7 +63,7 @@ phrases:
   lines_omitted: '[lines {first}-{last} omitted]'
   line_omitted: '[line {line} omitted]'
   line_part_omitted: '[part of line {line} omitted]'
-  repeats: '[×{count} like the above]'
+  repeats: '[×{count} like the above; numbers may differ]'
   clipped: '[stillroom: this output had {chars} characters; its middle was too large to keep. Write it to a file to read it all]'
   clipped_here: '[stillroom: the middle of the output is missing here]'
   untrusted: "<<<EXTERNAL_UNTRUSTED_CONTENT id=\"{id}\">>>\n{text}\n<<<END_EXTERNAL_UNTRUSTED_CONTENT id=\"{id}\">>>"

@@ -143,7 +143,7 @@ redactions:
       (?<!\\) (?P<secret>[A-Za-z0-9_.~+/-]{7,}[A-Za-z0-9_~+/-]=*+) (?![\w(\[])
     allow:
       - &placeholder |-
-        (?x) ^[$%@][A-Za-z_][A-Za-z_0-9]*(?<![a-z][0-9]+[A-Za-z]*[0-9]*)%?$ | ^\$[A-Z_:]|^\$env: | [$\#%]\{ | [$%]\( | \{\{ | \{[\w.\[\]'():]*\}
+        (?x) ^[$%@][A-Za-z_][A-Za-z_0-9]*+(?<![a-z][0-9]+[A-Za-z]*[0-9]*)%?$ | ^\$[A-Z_:]|^\$env: | [$\#%]\{ | [$%]\( | \{\{ | \{[\w.\[\]'():]*\}
         | ^<.*>$ | ^\[.*\]$ | ^__\w+__$ | %[sv]$ | \*{3} | \.\.\. | … | ^(.)\1*$ | ^(?:~|\.\.?)?(?:/[a-z_.][\w.-]*){2,}/?$ | ^(?:https?|op|vault|file)://
         | (?i: xxxx | (?<![a-z0-9])(?:your|example|dummy|fake|sample|placeholder|redacted|masked|hidden|todo|insert|replace)(?![a-z0-9])
              | ^your[a-z]+$ | [-_]here$ | ^change[-_]?(?:me|it|this)
@@ -159,10 +159,11 @@ redactions:
     keywords: '@'
     match: |-
       (?x) :(?:\\?/){2} (?: (?P<secret>[A-Za-z0-9]{32,200}+)(?::x-oauth-basic|:)?
-                        | [^\s:/@"'\\]{0,100}+ : (?P<secret>[^\s/"'\\]{3,200}) ) @ (?=[\w\[$\{])
+                        | [^\s:/@"'\\]{0,100}+ : (?P<secret>[^\s/"'\\]{3,200}|(?![0-9]+/)[\w+=-]{1,60}+/[\w+/=-]{1,140}+(?<!/)) ) @ (?=[\w\[$\{])
     allow: [*placeholder, '^(?:[A-Z]+_[A-Z_]+|x-oauth-basic)$|^[0-9]+[,?]']
     tests:
       - {input: ['postgres://app:', 'tr0ub4dor', '@db:5432/shop'], keeps: ['postgres://app:', '@db:5432/shop']}
+      - {input: ['postgres://app:', 'Xk9m/P2qL7vz', '@db/shop'], drops: P2qL7vz}
       - {input: 'postgres://app:${DB_PASSWORD}@db ssh://git@host:22/a http://host:80/@scope', matches: false}
   - id: url-signature
     description: What makes a signed link work.
@@ -173,16 +174,18 @@ redactions:
       - {input: ['/blob?sp=r&sig=', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9%3D&se=1'], keeps: '&se=1'}
       - {input: '/doc?signature=required', matches: false}
   - id: command-password
-    description: The password options of curl, mysql, sshpass and docker login.
-    keywords: ['curl ', mysql, mariadb, sshpass, ' login ']
+    description: The password options of curl, mysql, redis-cli, sshpass and docker login.
+    keywords: ['curl ', mysql, mariadb, sshpass, ' login ', redis-cli]
     match: |-
       (?x) (?: [ ](?:-u|--user)(?<=curl[ ].{0,300})[ =]?\\?["']?[\w.@-]+:
              | [ ]-p(?<=(?:mysql|mysqldump|mysqladmin|mariadb)(?:[ ][^|;&\n]{0,200})?[ ]-p)(?!ass|ort|rot|lug)\\?["']?
+             | [ ]-a[ ](?<=redis-cli(?:[ ][^|;&\n]{0,200})?[ ]-a[ ])\\?["']?
              | [ ]-p(?<=sshpass[ ]-p|(?:docker|podman|registry)[ ]login(?:[ ][^|;&\n]{0,200})?[ ]-p)[ ]?\\?["']? )
       (?P<secret>[^\s"'\\`;|]{6,}+)
     allow: [*placeholder, '^[0-9]+:[0-9]+$']
     tests:
       - {input: ['curl -s -u admin:', 'tr0ub4dor', ' localhost'], keeps: localhost}
+      - {input: ['redis-cli -h db -a ', 'tr0ub4dor', ' ping'], keeps: ping, drops: tr0ub4dor}
       - {input: 'mysql -u root -p shop; docker login -p $TOKEN', matches: false}
   - id: credential
     description: A value under the name of a token, a secret or a key, if it does not read as words or code.
@@ -241,6 +244,36 @@ redactions:
       - {input: ['DB_PASSWORD=', "swordfish\r\nDB_HOST=db"], keeps: "\r\nDB_HOST=db", drops: swordfish}
       - {input: ['{"password": "', 'correct horse battery', '"}'], drops: battery}
       - {input: 'connect(password=password, passwd=args.pw); password: str = getpass()', matches: false}
+  - id: environment-secret
+    description: The rest of a line that sets such a variable, as in env's output, a .env file, a Dockerfile or Compose.
+    keywords: [password, passwd, secret]
+    anchored: true
+    match: |-
+      (?x) (?:PASSWORD|PASSWD|SECRET(?:_KEY)?)
+      (?<=^(?:[ ]*[0-9]+[→\t])?(?:[ -]{0,20}|export[ ]|ENV[ ])[A-Z0-9_]{1,80})
+      (?: =(?P<secret>[^\s"'`\\]{6,200}+(?:(?:[ ][A-Za-z0-9]{1,30}+){2,6}+)?)
+        | (?: :[ ] | [ ](?<=^ENV[ ]\w+[ ]) ) (?P<secret>[^\s"'`\\\[]{8,200}+) )
+      (?<![,;])(?=\r?$)
+    allow:
+      - *placeholder
+      - *code
+      - '^[A-Za-z_][\w.]*[(\[][\w.]*[)\]]$|^(?:[A-Z][a-z]+)+$|^[$<{!*&|>/~]|^(?:required|optional|undefined)$'
+    tests:
+      - {input: ['DB_PASSWORD=', "Xk9(mP2qL7vz\nDB_HOST=db"], keeps: DB_HOST=db, drops: L7vz}
+      - {input: ['SECRET_KEY=django-', 'insecure-8f$k2(a!x9#q)w7^zz@1m%p0v=3b&n'], drops: w7^zz}
+      - {input: ['DB_PASSWORD=', 'c0rrect(horse battery 99'], drops: battery}
+      - {input: ['      POSTGRES_PASSWORD: ', 'swordfish'], drops: swordfish}
+      - {input: ['ENV DB_PASSWORD ', 'S3cr3tpw9'], drops: S3cr3tpw9}
+      - {input: "SECRET_KEY=make_key()\n    DB_PASSWORD: SecretStr\nPASSWORD=$(cat pw)\n  SECRET: ${SECRET}", matches: false}
+  - id: defined-secret
+    description: A name and its value as two arguments, as in PHP's define or Python's setdefault.
+    keywords: ["password', ", "secret', ", "secret_key', "]
+    anchored: true
+    match: (?:PASSWORD|SECRET(?:_KEY)?)(?<=(?:define|putenv|setenv|setdefault)\( ?'\w+)', '(?P<secret>[^'"\\\n]{6,200}+)'
+    allow: *placeholder
+    tests:
+      - {input: ["define('DB_PASSWORD', '", "S3cr3tpw9');"], drops: S3cr3tpw9}
+      - {input: "names = ('DB_PASSWORD', 'DB_HOSTNAME')", matches: false}
   - id: cookie
     description: The values in a Cookie or Set-Cookie header that are long and random enough to be a session's.
     keywords: cookie

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from stillroom import Engine
 
 MARKER = re.compile(r"\[lines? (\d+)(?:-(\d+))? omitted\]")
-NOTE = re.compile(r"\[(?:defined there: |used there: |markers and recall |×\d+ like)")
+NOTE = re.compile(r"\[(?:defined there: |named there: |markers and recall |×\d+ like)")
 GUTTERS = [
     "{line}",
     "{number:6}→{line}",
@@ -98,7 +98,7 @@ def test_listed_definitions_give_their_line(engine):
 def test_listed_names_are_in_the_gap_before_them(engine):
     text = module(40)
     view = read(engine, text, budget=1200).text
-    gaps = re.findall(r"\[lines (\d+)-(\d+) omitted\]\n(?:\[defined.*\n)?\[used there: (.*)\]", view)
+    gaps = re.findall(r"\[lines (\d+)-(\d+) omitted\]\n(?:\[defined.*\n)?\[named there: (.*)\]", view)
     assert gaps
     for first, last, names in gaps:
         hidden = "\n".join(text.split("\n")[int(first) - 1 : int(last)])
@@ -170,7 +170,7 @@ def test_dropped_lines_give_no_names(engine_with):
     )
     text = "".join(f"a line about open_{n} and the weather\nhidden_{n}\n" for n in range(300))
     view = engine.distill(text, budget=400).text
-    assert "[used there: open_" in view
+    assert "[named there: open_" in view
     assert "hidden_" not in view
 
 

@@ -77,6 +77,8 @@ def paths(content: Content, options: Mapping[str, Any]) -> Document | None:
         shown += [f"{short or './'}:", *(f'"{name}"' if " " in name else name for _, name in listed)]
 
     def rows(kept: list[int]) -> Iterator[str]:
+        # A folder's only name is no longer than the marker that would stand for it.
+        kept = sorted({*kept, *(heading + 1 for heading in kept if sizes.get(heading) == 1)} - units.dropped)
         yield say("header", notice=content.notice, lines=len(lines))
         yield say("paths_totals", shown=sum(unit in parents for unit in kept), count=total, folders=len(sizes))
         if root:
@@ -92,4 +94,5 @@ def paths(content: Content, options: Mapping[str, Any]) -> Document | None:
 
     labels = {"folder": list(sizes), "entry": list(parents), "other": list(range(len(others)))}
     scores = [options["deeper"] ** text.removeprefix("./").count("/") for text in texts]
-    return Document(Units(texts, labels, parents, shown, numbers, scores), lambda kept: "\n".join(rows(kept)))
+    units = Units(texts, labels, parents, shown, numbers, scores)
+    return Document(units, lambda kept: "\n".join(rows(kept)))

@@ -1,4 +1,5 @@
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from stillroom import spec
@@ -6,6 +7,8 @@ from stillroom.evaluator.patterns import patterns
 from stillroom.evaluator.scope import Options, Scope
 from stillroom.evaluator.steps import STEPS
 from stillroom.evaluator.units import Units
+
+_NUMBER = re.compile(r"(?<![\w.:/-])[0-9]+(?![\w.:/-])")  # not a part of a time, an address or a name
 
 
 @STEPS.declare(
@@ -15,6 +18,9 @@ from stillroom.evaluator.units import Units
         required=["power"],
         match=spec.some(spec.pattern("Fold only units with a match. Its group `key`, or all of it, is the shape.")),
         ignore=spec.text("ASCII characters that make no difference to a shape."),
+        variants=spec.integer(
+            "A number that takes no more than so many values within a shape, such as a status, splits that shape.", 2
+        ),
         power=spec.number("The nth best unit of a shape has its score divided by n to this power.", 0, 10),
         common=spec.number("Every unit of a shape, the best too, is divided by their number to this power.", 0, 10),
         most=spec.integer("No more than so many units of a shape keep a score.", 1),
@@ -28,6 +34,8 @@ def fold(scope: Scope, options: Options) -> None:
     source = units if keys is None else Units([keys.get(index, "") for index in range(len(units))])
     among = scope.active if keys is None else sorted(keys)
     shapes: Sequence[object] = _without(ignored, source) if ignored else source.texts
+    if "variants" in options:
+        shapes = _by_variant(shapes, source.texts, among, options["variants"])
     everywhere = keys is None and options.keys() & {"common", "note"}
     totals = Counter(shapes if everywhere else map(shapes.__getitem__, among))
     repeated = [index for index in among if totals[shapes[index]] > 1]
@@ -55,3 +63,17 @@ def _keys(scope: Scope, sources: str | list[str]) -> dict[int, str]:
 def _without(ignored: bytes, units: Units) -> list[bytes]:
     shapes = units.joined.encode().translate(None, ignored).split(b"\n")
     return shapes if len(shapes) == len(units) else [text.encode().translate(None, ignored) for text in units.texts]
+
+
+def _by_variant(shapes: Sequence[object], texts: Sequence[str], among: Sequence[int], most: int) -> list[object]:
+    members: dict[object, list[int]] = defaultdict(list)
+    for index in among:
+        members[shapes[index]].append(index)
+    refined = list(shapes)
+    for shape, indexes in members.items():
+        if len(indexes) > most:
+            columns = zip(*(_NUMBER.findall(texts[index]) for index in indexes), strict=False)
+            telling = [column for column in columns if 1 < len(set(column)) <= most]
+            for index, *values in zip(indexes, *telling, strict=True) if telling else ():
+                refined[index] = shape, *values
+    return refined

@@ -211,11 +211,18 @@ def assembled(engine, messages, **options):
     return sent.messages, sent.tokens, sent.fits
 
 
-@scene({"history.payback_share": 0.6})
+@scene({"history.risk": 0.15, "history.payback_calls": 7})
 def history_that_grows(engine, _):
     engine.assembly.history.clock = count(step=60).__next__
     messages = [user("Count the crates."), *loop("openai", 22, lines=16)]
     for end in range(21, 46, 12):
+        yield assembled(engine, messages[:end])
+
+
+@scene({"history.risk": 100, "history.payback_calls": 100})
+def history_that_is_young(engine, _):
+    messages = [user("Count the crates."), *loop("openai", 11, lines=40)]
+    for end in (19, 21, 23):
         yield assembled(engine, messages[:end])
 
 
@@ -243,15 +250,16 @@ def history_with_a_view(engine, _):
 
 @scene(
     {
-        "history.payback_share": 100,
+        "history.risk": 100,
         "history.payback_calls": 100,
+        "history.working_set.min_worth": 0.04,
         "capsule.min_messages": 4,
         "capsule.keep_recent_messages": 2,
     }
 )
 def history_with_files(engine, _):
     calls = [
-        ("read", {"path": "old.py"}, "replaced = True"),
+        ("read", {"path": "old.py"}, "replaced = True\nby = 1\nthe = 2\nnext = 3\ncall = 4"),
         ("write", {"path": "old.py", "content": "fresh = True"}, "written"),
         ("read", {"path": "a.py"}, "  1\tfirst = 1\n  2\tsecond = 2"),
         ("exec", {"command": "cat a.py"}, "first = 1\nsecond = 2"),
@@ -261,7 +269,8 @@ def history_with_files(engine, _):
     early = [
         message for n, (tool, args, text) in enumerate(calls) for message in exchange("openai", n, text, tool, args)
     ]
-    yield assembled(engine, [user("Tidy up."), *early, *loop("openai", 12, lines=8, start=10)], token_budget=50_000)
+    later = [user("Go on."), *loop("openai", 12, lines=8, start=10)]
+    yield assembled(engine, [user("Tidy up."), *early, *later], token_budget=50_000)
 
 
 def catalogue(size=40):

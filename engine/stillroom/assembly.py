@@ -12,7 +12,7 @@ from stillroom.agent import Toolbox
 from stillroom.distill.call import Call
 from stillroom.errors import InputError, StoreError
 from stillroom.history import Assembler, History
-from stillroom.messages import Json, dialect_of_tools, tool_body, view
+from stillroom.messages import Json, dialect_of_tools, tool_body, view, with_quoted_texts
 from stillroom.pacer import Pacer
 from stillroom.paths import PathLike
 from stillroom.prefilter import Prefilter
@@ -57,6 +57,7 @@ class Assembly:
     ) -> Assembled:
         if not isinstance(messages, list | tuple):
             raise InputError(f"messages must be a list, not {type(messages).__name__}")
+        messages = [with_quoted_texts(message, self._redacted) for message in messages]
         named = workspace or self.results.policy.settings["tiers"]["workspace"]
         folder = Path(named).expanduser() if named else None
         memory = self.tiers.text(folder, session)
@@ -88,6 +89,12 @@ class Assembly:
         history = self.history.assemble(messages, session, token_budget, reserved, paced, preamble, force)
         sent = self._with_memory(history.messages, start, memory) if memory else history.messages
         return Assembled(sent, offered, history.tokens + reserved, history.fits, history)
+
+    def _redacted(self, text: str) -> str:
+        try:
+            return self.results.redact(text)
+        except TimeoutError:
+            return self.results.policy.say("withheld")
 
     def _tools(self, messages: Sequence[Json], tools: Sequence[Json], session: str, has_memory: bool) -> list[Json]:
         ours = ["recall", *([self.tiers.tool.name] if has_memory else [])]

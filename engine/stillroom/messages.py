@@ -1,7 +1,7 @@
 """One view of OpenAI chat, Anthropic and OpenClaw messages. A rewrite is a copy that keeps every unknown field."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from stillroom.errors import InputError
@@ -21,6 +21,8 @@ _ROLES: dict[object, Role] = {
 }
 _MEDIA = ("image", "image_url", "input_image", "input_audio", "audio", "video_url", "document", "file")
 _CALLS = ("tool_use", "toolCall")
+_QUOTING = ("search_result", "document")
+_QUOTED_KEYS = ("content", "source", "text", "data", "title", "context")
 _READ = ("text", "tool_result", *_CALLS, *_MEDIA)
 # In place of a signature OpenClaw may note the field that the text came in, or keep OpenAI's reasoning item.
 _UNSIGNED = ("reasoning", "{")
@@ -167,3 +169,27 @@ def dialect_of_tools(tools: Sequence[Json], messages: Sequence[Json] = ()) -> Di
             return "openai" if "function" in tool else "anthropic" if "input_schema" in tool else "openclaw"
     types = {block.get("type") for message in messages for block in _blocks(message)}
     return "anthropic" if "tool_use" in types else "openclaw" if "toolCall" in types else "openai"
+
+
+def with_quoted_texts(source: Json, change: Callable[[str], str]) -> Json:
+    """Changes the text inside the search results and plain-text documents that an Anthropic tool result holds."""
+
+    def changed(holder: Any, quoted: bool) -> Any:
+        if isinstance(holder, list):
+            return [changed(block, quoted) for block in holder]
+        if not isinstance(holder, Mapping):
+            return change(holder) if quoted and isinstance(holder, str) else holder
+        inside = quoted or holder.get("type") in _QUOTING
+        keys = [] if holder.get("type") == "base64" else [key for key in _QUOTED_KEYS if key in holder]
+        return {**holder, **{key: changed(holder[key], inside) for key in keys}}
+
+    content = source.get("content") if isinstance(source, Mapping) and source.get("role") == "user" else None
+    if not isinstance(content, list) or not any(map(_quotes, content)):
+        return source
+    return {**source, "content": [changed(block, False) if _quotes(block) else block for block in content]}
+
+
+def _quotes(block: object) -> bool:
+    if not isinstance(block, Mapping) or block.get("type") != "tool_result":
+        return False
+    return any(inner.get("type") in _QUOTING for inner in _blocks(block))

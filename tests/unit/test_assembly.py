@@ -89,3 +89,19 @@ def test_a_capsule_can_be_recalled(engine):
     messages = [{"role": "user", "content": f"Note {number}: the kiln is at {900 + number}."} for number in range(200)]
     capsule = engine.capsule(messages, budget=200)
     assert "kiln is at 977" in engine.recall(capsule.ref, grep="Note 77:")
+
+
+def test_documents_and_search_results_inside_a_result_are_redacted(engine):
+    blocks = [
+        {"type": "search_result", "source": "wiki", "title": "Keys", "content": [{"type": "text", "text": TOKEN}]},
+        {"type": "document", "source": {"type": "text", "media_type": "text/plain", "data": f"key: {TOKEN}"}},
+        {"type": "document", "source": {"type": "base64", "media_type": "application/pdf", "data": "JVBERi0="}},
+    ]
+    messages = [
+        {"role": "user", "content": "Find the key"},
+        {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": "wiki", "input": {}}]},
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a", "content": blocks}]},
+    ]
+    sent = engine.assemble(messages, session="s").messages
+    assert json.dumps(sent) == json.dumps(messages).replace(TOKEN, engine.redact(TOKEN))
+    assert engine.assemble(sent, session="s").messages == sent

@@ -24,7 +24,7 @@ settings:
       (?:://[^\s"'<>\\)\]`]{4,}+ | (?!(?<=[0-9])[0-9./T-]*+(?![A-Za-z_]))[./-]?\w++(?:[./-]\w++)*+(?<=[\w./-]{6}))
     definition_weight: 3
     length_power: 1
-    scan_chars: 50000
+    scan_chars: 30000
     path_chars: 40
     reserve_tokens: 100
   guard:

@@ -12,17 +12,17 @@ settings:
     cost_power: 0.5
     cost_padding: 4
     chars_per_token: 4
-    lookahead: 2
+    lookahead: 1.6
     bridge_chars_per_token: 2.5
-    full_enough: 0.94
-    attempts: 3
+    full_enough: 0.92
+    attempts: 2
   relevance:
     saturation: 1.2
     length_penalty: 0.6
     identifier_weight: 2
     inside_length: 5
     prefix_length: 3
-    query_chars: 1000
+    query_chars: 700
     language: english
     stopwords: >-
       a about after again all also am an and any are as at be because been before being both but by can could did do

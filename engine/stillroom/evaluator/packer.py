@@ -75,7 +75,8 @@ class _Shelf:
         self._pinned = self._first(self._distinct_first(sorted(units.pinned, key=lambda i: (-scores[i], i))), room)
         self._free = set(free)
 
-        needed = list({each for index in self._pinned + free for each in self._lineage(index)})
+        considered = {*self._pinned, *free}
+        needed = list(considered.union(*map(self._lineage, considered & units.parents.keys())))
         counts = tokenizer.count_each([shown[index] + "\n" for index in needed])
         self._costs = dict(zip(needed, counts, strict=True))
         edges = {-1, len(units)}

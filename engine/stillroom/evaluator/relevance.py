@@ -41,6 +41,8 @@ def terms(query: str, tuning: Tuning) -> dict[bytes, float]:
     stopwords = _word_set(tuning["stopwords"])
     found: dict[bytes, float] = {}
     for unspaced, word in dict.fromkeys(_WORD.findall(query)):
+        if word in stopwords:
+            continue
         for pair in map("".join, pairwise(unspaced)) if len(unspaced) > 1 else unspaced:
             found[pair.encode()] = 1
         parts = _PART.findall(word)
@@ -65,9 +67,9 @@ class Index:
     """Texts made ready for any number of queries."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        parts = list(map(_searchable, texts))
-        self._text = b" " + b"  ".join(parts) + b" "
-        self._sizes = [len(part) + 2 for part in parts]
+        joined = f" {'  '.join(texts)} "
+        self._text = _searchable(joined)
+        self._sizes = [len(text) + 2 for text in (texts if joined.isascii() else map(_searchable, texts))]
         self._ends = list(accumulate(self._sizes))
 
     def scores(self, weighted: Mapping[bytes, float], tuning: Tuning) -> dict[int, float]:

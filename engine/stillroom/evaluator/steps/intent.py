@@ -1,5 +1,4 @@
 from collections import defaultdict
-from statistics import median_low
 
 from stillroom import spec
 from stillroom.evaluator.relevance import Index, terms
@@ -41,6 +40,6 @@ def _take_off_the_usual(found: dict[int, float], texts: list[str], options: Opti
     for position, text in enumerate(texts):
         fields[text.partition(options["field_ends"])[0]].append(position)
     for field in fields.values():
-        if len(field) > 2 and (usual := median_low([found.get(position, 0) for position in field])):
+        if len(field) > 2 and (usual := sorted(found.get(position, 0) for position in field)[(len(field) - 1) // 2]):
             for position in field:
                 found[position] = max(0, found.get(position, 0) - usual * options["margin"])

@@ -94,7 +94,12 @@ class Engine:
 
         optional(str, grep=grep, query=query, session=session)
         found = self._original(ref, session)
-        page = self.results.redact(Recall(ref, valid_unicode(found.text or ""), self.policy).page(lines, grep, query))
+        try:
+            page = self.results.redact(
+                Recall(ref, valid_unicode(found.text or ""), self.policy).page(lines, grep, query)
+            )
+        except TimeoutError:
+            raise InputError("the search took too long (settings.evaluator.timeout_ms); try a simpler one") from None
         counts = Counts(recalls=1, tokens_recalled=self.policy.tokenizer.count(page))
         self.store.statistics.add(session or "", found.rule, counts)
         return page

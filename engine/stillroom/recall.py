@@ -52,12 +52,9 @@ class Recall:
     def page(self, lines: str | None = None, grep: str | None = None, query: str | None = None) -> str:
         """`lines` narrows `grep` and `query`. Raises InputError for arguments that cannot be followed."""
         span = parse_span(lines, len(self._lines))
-        try:
-            if grep and query:
-                raise InputError("give either grep or query, not both")
-            return self._grep(span, grep) if grep else self._query(span, query) if query else self._range(span)
-        except TimeoutError:
-            raise InputError("the search took too long; try a simpler one") from None
+        if grep and query:
+            raise InputError("give either grep or query, not both")
+        return self._grep(span, grep) if grep else self._query(span, query) if query else self._range(span)
 
     def _range(self, span: Span) -> str:
         first = Row(span.first, self._lines[span.first - 1][span.offset :])

@@ -59,7 +59,7 @@ def _outside(edges: list[int], finding: Finding) -> bool:
 
 def _with_colours(found: list[Finding], text: str) -> list[Finding]:
     """Moves findings from the text without its colour codes to the text itself."""
-    codes = [code.span() for code in _COLOUR.finditer(text)]
+    codes = list(map(re.Match.span, _COLOUR.finditer(text)))
     removed = [0, *accumulate(end - start for start, end in codes)]
     places = [start - before for (start, _), before in zip(codes, removed, strict=False)]
     return [
@@ -105,7 +105,7 @@ class Redactor:
             return found
         edges = [edge for marker in self._marker.finditer(plain) for edge in marker.span()]
         found = [each for each in found if _outside(edges, each)]
-        return found if plain is text else _with_colours(found, text)
+        return found if plain is text or not found else _with_colours(found, text)
 
     def _search(self, text: str, deadline: Deadline) -> Iterator[Finding]:
         """Keywords are found a block at a time, since a text may have one at every character."""

@@ -82,7 +82,7 @@ def steps(doc: str) -> Schema:
 def entries(doc: str, /, required: Iterable[str] = (), **fields: Schema) -> Schema:
     """A top-level list whose items have ids, so that later layers can disable and override them."""
     common = {
-        "id": text("A name that no other entry has.") | {"pattern": r"^[\w./-]+$"},
+        "id": text("A name that no other entry of this list has.") | {"pattern": r"^[\w./-]+$"},
         "description": text("What the entry is for."),
         "priority": integer("Within one file, entries with a higher priority come first. The default is 0."),
     }

@@ -1,7 +1,7 @@
 """Token counts: toktok for the vocabularies that it embeds, tiktoken for any other."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import toktok
@@ -12,11 +12,17 @@ if TYPE_CHECKING:
     import tiktoken
 
 EMBEDDED = ("o200k_base", "o200k_harmony", "cl100k_base", "qwen3.5")
+_MARKER_CHARS = 40  # the same few markers are counted for every view
 
 
 def valid_unicode(text: str) -> str:
     """Lone surrogates make tokenizers raise and providers answer 400."""
-    return text if text.isascii() else text.encode(errors="replace").decode()
+    try:
+        if not text.isascii():
+            text.encode()
+    except UnicodeEncodeError:
+        return text.encode(errors="replace").decode()
+    return text
 
 
 def encoding_of(name: str) -> str:
@@ -34,9 +40,10 @@ class Tokenizer:
     def __init__(self, name: str) -> None:
         self.encoding = encoding_of(name)
         self.is_loaded = False
+        self._count_short = lru_cache(maxsize=4096)(lambda text: self.count_each([text])[0])
 
     def count(self, text: str) -> int:
-        return self.count_each([text])[0]
+        return self._count_short(text) if len(text) <= _MARKER_CHARS else self.count_each([text])[0]
 
     def count_each(self, texts: Sequence[str]) -> list[int]:
         self.is_loaded = True

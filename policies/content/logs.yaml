@@ -35,7 +35,7 @@ groups:
           - 'Process completed with exit code [1-9]'
           - '^No output has been received|^The job exceeded|ERROR: Job failed'
         first: 1
-        before: 400
+        before: 200
         weight: 3
         decay: 0.93
     - score: {match: *exit, before: 60, weight: 1, dilute: 0.2, decay: 0.9}
@@ -55,7 +55,7 @@ groups:
         before: 2
         after: 4
         decay: 0.6
-    - narrow: {best: 800}
+    - narrow: {best: 700}
     # What went wrong, in plain words.
     - score:
         match:

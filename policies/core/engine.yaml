@@ -12,7 +12,8 @@ settings:
     cost_power: 0.5
     cost_padding: 4
     chars_per_token: 4
-    lookahead: 1.6
+    lookahead: 1.8
+    counted_chars: 4500
     bridge_chars_per_token: 2.5
     full_enough: 0.92
     attempts: 2
@@ -22,7 +23,7 @@ settings:
     identifier_weight: 2
     inside_length: 5
     prefix_length: 3
-    query_chars: 700
+    query_chars: 500
     language: english
     stopwords: >-
       a about after again all also am an and any are as at be because been before being both but by can could did do

@@ -25,3 +25,14 @@ def test_a_users_rule_pins_and_drops(engine_with):
     assert "AUDIT signed" in view.text
     assert "tick" not in view.text
     assert view.tokens_out <= 720
+
+
+def test_a_rule_may_share_its_id_with_an_entry_of_another_list(engine_with):
+    engine = engine_with("""
+        override: [{id: classifiers.errors, multiplier: 0.5}]
+        rules:
+          - {id: errors, when: {tool: checker}, steps: [{pin: {match: E1}}]}
+    """)
+    view = engine.distill("E1 here\n" * 900, "checker", exit_code=1)
+    assert view.rule == "errors"
+    assert 400 < view.tokens_out <= 600

@@ -192,7 +192,15 @@ def starts(sources: Strings) -> Test:
 def lines(options: Mapping[str, Any]) -> Test:
     wanted = patterns(options["match"])
 
+    key = repr(options)
+
     def enough(facts: Facts) -> bool:
+        """Several entries often ask the same."""
+        if key not in facts.answers:
+            facts.answers[key] = counted(facts)
+        return facts.answers[key]
+
+    def counted(facts: Facts) -> bool:
         possible = [each for each in wanted if each.may_match(facts.folded_sample)]
         if not possible:
             return False

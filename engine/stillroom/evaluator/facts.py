@@ -28,6 +28,7 @@ class Facts:
         self.text = text
         self.settings = settings
         self.deadline = deadline
+        self.answers: dict[str, bool] = {}
 
     @cached_property
     def commands(self) -> Sequence[Command]:

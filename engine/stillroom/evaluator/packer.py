@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from heapq import heappop, heappush
+from itertools import compress, count
 from typing import Any, NamedTuple
 
 from stillroom.evaluator.units import Units
@@ -54,6 +55,16 @@ def pack(
     return best
 
 
+def _costs(texts: Sequence[str], tokenizer: Tokenizer, tuning: Mapping[str, Any]) -> list[int]:
+    """Where there is much to count, a sample gives the rate for all: errors even out over a large budget."""
+    stride = sum(map(len, texts)) // tuning["counted_chars"]
+    if stride < 2:
+        return tokenizer.count_each(texts)
+    sample = texts[::stride]
+    rate = sum(tokenizer.count_each(sample)) / len("".join(sample).encode())
+    return [round(len(text.encode()) * rate) or 1 for text in texts]
+
+
 class _Shelf:
     """The units worth considering. Only these are ever counted."""
 
@@ -68,8 +79,8 @@ class _Shelf:
         decided = units.pinned | units.dropped
         guesses = {
             index: score / (len(shown[index]) / width + padding) ** power
-            for index, score in enumerate(scores)
-            if score > 0 and index not in decided
+            for index in compress(count(), scores)
+            if (score := scores[index]) > 0 and index not in decided
         }
         free = self._first(sorted(guesses, key=guesses.__getitem__, reverse=True), room)
         self._pinned = self._first(self._distinct_first(sorted(units.pinned, key=lambda i: (-scores[i], i))), room)
@@ -77,8 +88,9 @@ class _Shelf:
 
         considered = {*self._pinned, *free}
         needed = list(considered.union(*map(self._lineage, considered & units.parents.keys())))
-        counts = tokenizer.count_each([shown[index] + "\n" for index in needed])
-        self._costs = dict(zip(needed, counts, strict=True))
+        self._costs = dict(
+            zip(needed, _costs([shown[index] + "\n" for index in needed], tokenizer, tuning), strict=True)
+        )
         edges = {-1, len(units)}
         self._queue = sorted(self._ranked(index, edges) for index in free if not self._is_blank(index))
 
@@ -117,7 +129,7 @@ class _Shelf:
         edges = {-1, len(self._units)}
         kept, spent, parents = set(edges), 0, self._units.parents
         pinned, queue = self._pinned[::-1], list(self._queue)
-        while pinned or queue:
+        while pinned or (queue and spent < allowance - self._padding):
             index = pinned.pop() if pinned else heappop(queue)[1]
             if index in kept or spent + self._costs[index] - self._gap > allowance:
                 continue

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
@@ -53,21 +53,26 @@ class Pattern:
         # This runs once a line, and keywords would double its time: pos, endpos, concurrent, partial, timeout.
         return self.compiled.search(text, None, None, False, False, deadline())
 
+    def filter(self, texts: Collection[str], deadline: Deadline) -> set[str]:
+        """Compiles nothing if there is nothing to search."""
+        return {text for text in texts if self.compiled.search(text, None, None, False, False, deadline())}
+
     def match(self, text: str, deadline: Deadline) -> Match | None:
         return self.compiled.match(text, concurrent=False, timeout=deadline())
 
     def finditer(self, text: str, deadline: Deadline, start: int = 0, end: int | None = None) -> Iterator[Match]:
         """The library's clock also runs while other threads work between matches, so the deadline decides."""
+        found = None
         while True:
             seconds = deadline()
             with suppress(TimeoutError):
                 for found in self.compiled.finditer(text, start, end, concurrent=False, timeout=seconds):
                     yield found
-                    start = found.end()
                 return
+            start = found.end() if found else start
 
     def findall(self, text: str, deadline: Deadline) -> list[Any]:
-        return self.compiled.findall(text, concurrent=False, timeout=deadline())
+        return self.compiled.findall(text, None, None, False, False, deadline())
 
     def sub(self, replacement: str | Callable[[Match], str], text: str, deadline: Deadline) -> str:
         return self.compiled.sub(replacement, text, concurrent=False, timeout=deadline())

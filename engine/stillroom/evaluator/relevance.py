@@ -10,7 +10,7 @@ from math import log
 from os.path import commonprefix
 from typing import Any
 
-from ahocorasick_rs import BytesAhoCorasick
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 from Stemmer import Stemmer
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han and Hangul
@@ -75,7 +75,8 @@ class Index:
     def scores(self, weighted: Mapping[bytes, float], tuning: Tuning) -> dict[int, float]:
         """The score of each text that holds one of the terms."""
         starts: dict[int, list[int]] = defaultdict(list)
-        for term, start, _ in BytesAhoCorasick(list(weighted)).find_matches_as_indexes(self._text, overlapping=True):
+        finder = BytesAhoCorasick(list(weighted), implementation=Implementation.ContiguousNFA)  # quick to build
+        for term, start, _ in finder.find_matches_as_indexes(self._text, overlapping=True):
             starts[term].append(start)
         weights, sizes, ends = list(weighted.values()), self._sizes, self._ends
         saturation, lengthy = tuning["saturation"], tuning["length_penalty"]

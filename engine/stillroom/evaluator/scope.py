@@ -68,8 +68,8 @@ class Scope:
         return [among[position] for position in part.at(positions.get(wanted, ()))]
 
     def _search(self, wanted: Pattern, among: Iterable[int]) -> set[int]:
-        texts, deadline = self.units.texts, self.facts.deadline
-        found = {text for text in {texts[index] for index in among} if wanted.search(text, deadline)}
+        texts = self.units.texts
+        found = wanted.filter({texts[index] for index in among}, self.facts.deadline)
         return {index for index in among if texts[index] in found} if found else set()
 
     def select(self, options: Options) -> list[int]:
@@ -83,11 +83,11 @@ class Scope:
             chosen = self.matching(options["match"], everywhere=is_bounded(options))
         for each in patterns(options.get("unless")):
             chosen = set(chosen) - self._search(each, chosen)
-        ordered = sorted(chosen)
+        ordered = self.active if chosen is self.active else sorted(chosen)
         if "first" in options or "last" in options:
             head = ordered[: options.get("first", 0)]
-            return head + ordered[max(len(head), len(ordered) - options.get("last", 0)) :]
-        return ordered
+            return [*head, *ordered[max(len(head), len(ordered) - options.get("last", 0)) :]]
+        return list(ordered)
 
     def reach(self, options: Options, decay: float = 1) -> dict[int, float]:
         """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""

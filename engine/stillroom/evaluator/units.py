@@ -4,7 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import add
 
 
 @dataclass(eq=False)
@@ -36,7 +37,7 @@ class Units:
 
     @cached_property
     def _ends(self) -> list[int]:
-        return list(accumulate(len(text) + 1 for text in self.texts))
+        return list(map(add, accumulate(map(len, self.texts)), count(1)))
 
     def at(self, positions: Iterable[int]) -> set[int]:
         """The units that hold these positions of `joined`."""

@@ -128,7 +128,9 @@ class Lines:
         return "\n".join([header, *self.remarks, *self.rows(kept, notes)])
 
     def gap_tokens(self, content: Content) -> int:
-        return content.count(content.say("lines_omitted", first=self.count // 2, last=self.count) + "\n")
+        return content.count(
+            content.say("lines_omitted", first=(size := 10 ** (len(str(self.count)) - 1)), last=size) + "\n"
+        )
 
     def document(self, content: Content, names: Mapping[str, Any] | None = None) -> Document:
         """`names` is an option declared as NAMES."""

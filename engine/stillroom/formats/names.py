@@ -46,10 +46,15 @@ class NameIndex:
         usable = [unit for unit, score in enumerate(scores) if score > 0 and unit not in units.dropped]
         usable.sort(key=scores.__getitem__, reverse=True)
         del usable[bisect_left(list(accumulate(len(units.texts[unit]) for unit in usable)), tuning["scan_chars"]) + 1 :]
-        ends = list(accumulate(len(units.texts[unit]) + 1 for unit in usable))
+        grouped = wanted.compiled.groups  # findall is quicker, but would give the groups
         homes: dict[str, list[int]] = defaultdict(list)
-        for found in wanted.finditer("\n".join(map(units.texts.__getitem__, usable)), deadline):
-            homes[found[0]].append(usable[bisect_right(ends, found.start())])
+        for unit in usable:
+            text = units.texts[unit]
+            for name in (
+                [each[0] for each in wanted.finditer(text, deadline)] if grouped else wanted.findall(text, deadline)
+            ):
+                homes[name].append(unit)
+        homes.pop("", None)
         power, score = tuning["length_power"], scores.__getitem__
         ranked: list[_Name] = []
         for name, holders in homes.items():
@@ -69,7 +74,7 @@ class NameIndex:
     @cached_property
     def _room(self) -> float:
         """In characters, at the rate that the best names are counted at."""
-        sample = " ".join(text for _, text, _, _ in self._ranked[: max(1, int(self._tokens) // 4)])
+        sample = " ".join(text for _, text, _, _ in self._ranked[: max(1, int(self._tokens) // 16)])
         return float(self._tokens * len(sample) / max(1, self._content.count(sample)))
 
     def notes(self, kept: Sequence[int], closing: bool = False) -> Notes:

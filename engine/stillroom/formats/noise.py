@@ -6,7 +6,7 @@ from typing import Any
 from stillroom.evaluator.patterns import Deadline, Match, pattern
 from stillroom.spec import listed
 
-_BLOCK_CHARS = 8192
+_BLOCK_CHARS = 16384
 
 
 def cleaned(text: str, noise: Sequence[Mapping[str, Any]], deadline: Deadline) -> str:

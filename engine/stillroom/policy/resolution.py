@@ -79,13 +79,13 @@ class Resolution:
         added = []
         for position, source in _identified(file.data, kind):
             entry, path = dict(source), (kind, position)
-            if entry["id"] in self._known:
+            if (key := f"{kind}.{entry['id']}") in self._known:
+                first = self.document["origins"][key]
                 fix = "choose another id, or change that entry under 'override'"
-                first = self.document["origins"][f"{self._known[entry['id']][0]}.{entry['id']}"]
                 self._problems.append(file.problem((*path, "id"), f"the id is taken at {first[0]}:{first[1]}", fix))
                 continue
-            self._known[entry["id"]] = kind, entry
-            self._note(f"{kind}.{entry['id']}", file, path, entry)
+            self._known[entry["id"]] = self._known[key] = kind, entry
+            self._note(key, file, path, entry)
             added.append(entry)
         added.sort(key=lambda entry: -_part(entry, "priority", int))
         self.document["entries"][kind] = added + self.document["entries"].get(kind, [])
@@ -96,7 +96,7 @@ class Resolution:
         kind, entry = found
         if not is_built_in(file):
             self._problems += _override_problems(file, path, kind, changes)
-        entry.update(changes)
+        entry.update(changes, id=entry["id"])
         for key in changes.keys() - {"id"}:
             self._note(f"{kind}.{entry['id']}.{key}", file, (*path, key), changes[key])
 

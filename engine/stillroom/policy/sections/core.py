@@ -25,6 +25,7 @@ SETTINGS = {
         cost_padding=number("Tokens added to each cost for ranking, so that tiny units are not favoured.", 0.1, 100),
         chars_per_token=number("The estimate used to shortlist units before they are counted.", 1, 10),
         lookahead=number("The size of that shortlist, in budgets.", 1, 100),
+        counted_chars=integer("Of a shortlist twice this size or more, only a sample this size is counted.", 100),
         bridge_chars_per_token=number("A gap is shown if it has at most this many characters per marker token.", 0, 20),
         full_enough=number("The share of the budget at which the packer stops trying to fit more.", 0, 1),
         attempts=integer("How many renderings it tries to get there.", 1, 20),

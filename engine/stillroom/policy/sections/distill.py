@@ -14,7 +14,7 @@ SETTINGS = {
         file_content_max_tokens=integer("The threshold and budget for file content.", 200, 5000),
         preserve=some(pattern("Content in which this regex is found is never distilled, whatever the budget.")),
         exempt_families=array("Families of tools whose results are never distilled.", text("A family.")),
-        max_input_mb=number("The largest input, in units of 1,048,576 characters.", 0.01, 4096),
+        max_input_mb=number("The largest input, in units of 1,048,576 characters.", 0.01, 512),
         max_line_chars=integer("A longer line is split, so that a part of it can be shown.", 40, 1_000_000),
         noise=array(
             "Terminal noise that is cleaned from lines, in this order. Files are never cleaned.",

@@ -140,7 +140,12 @@ rules:
       - score: {match: '(?i)\b(?:warn(?:ing)?|denied|refused|timed out|timeout|unable|cannot|invalid)\b', weight: 2}
       - score: {match: 'HTTP/[0-9.]{1,3}" [45][0-9]{2} ', weight: 4}
       - relevant: {weight: 8}
-      - fold: {ignore: '0123456789abcdefABCDEF.,:-_ ', variants: 6, power: 2, most: 2, note: 3}
+      - fold:
+          ignore: '0123456789abcdefABCDEF.,:-_ '
+          variants: {match: '(?<![\w.:/-])[0-9]++(?![\w.:/-])', most: 6}  # a number on its own, not part of a time
+          power: 2
+          most: 2
+          note: 3
       - follow: {match: '^(?:  |\t|Caused by|Traceback)', share: 0.9}
       - score: {first: 1, last: 1, weight: 10}
     tests:

@@ -60,7 +60,7 @@ rules:
       - score: {last: 1, before: 20, weight: 2, decay: 0.8}
       - score: {match: '(?i)\b(?:error|fatal|failed|exception|traceback)\b', weight: 2, after: 2}
       - relevant: {weight: 4}
-      - fold: {ignore: '0123456789', variants: 4, power: 1, note: 4}
+      - fold: {ignore: '0123456789', variants: {match: '(?<![\w.:/-])[0-9]++(?![\w.:/-])', most: 4}, power: 1, note: 4}
       - spread: {forward: 0.5, backward: 0.3}
       - use: host-notes
       - summarize:

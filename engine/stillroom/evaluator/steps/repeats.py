@@ -1,14 +1,11 @@
-import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from stillroom import spec
-from stillroom.evaluator.patterns import patterns
+from stillroom.evaluator.patterns import Deadline, pattern, patterns
 from stillroom.evaluator.scope import Options, Scope
 from stillroom.evaluator.steps import STEPS
 from stillroom.evaluator.units import Units
-
-_NUMBER = re.compile(r"(?<![\w.:/-])[0-9]+(?![\w.:/-])")  # not a part of a time, an address or a name
 
 
 @STEPS.declare(
@@ -18,8 +15,11 @@ _NUMBER = re.compile(r"(?<![\w.:/-])[0-9]+(?![\w.:/-])")  # not a part of a time
         required=["power"],
         match=spec.some(spec.pattern("Fold only units with a match. Its group `key`, or all of it, is the shape.")),
         ignore=spec.text("ASCII characters that make no difference to a shape."),
-        variants=spec.integer(
-            "A number that takes no more than so many values within a shape, such as a status, splits that shape.", 2
+        variants=spec.record(
+            "A value that varies little within a shape, such as a status, splits that shape.",
+            required=["match", "most"],
+            match=spec.pattern("Finds the values in a unit."),
+            most=spec.integer("The most different values that one position may have and still split the shape.", 2),
         ),
         power=spec.number("The nth best unit of a shape has its score divided by n to this power.", 0, 10),
         common=spec.number("Every unit of a shape, the best too, is divided by their number to this power.", 0, 10),
@@ -35,7 +35,7 @@ def fold(scope: Scope, options: Options) -> None:
     among = scope.active if keys is None else sorted(keys)
     shapes: Sequence[object] = _without(ignored, source) if ignored else source.texts
     if "variants" in options:
-        shapes = _by_variant(shapes, source.texts, among, options["variants"])
+        shapes = _by_variant(shapes, source.texts, among, options["variants"], scope.facts.deadline)
     everywhere = keys is None and options.keys() & {"common", "note"}
     totals = Counter(shapes if everywhere else map(shapes.__getitem__, among))
     repeated = [index for index in among if totals[shapes[index]] > 1]
@@ -65,14 +65,17 @@ def _without(ignored: bytes, units: Units) -> list[bytes]:
     return shapes if len(shapes) == len(units) else [text.encode().translate(None, ignored) for text in units.texts]
 
 
-def _by_variant(shapes: Sequence[object], texts: Sequence[str], among: Sequence[int], most: int) -> list[object]:
+def _by_variant(
+    shapes: Sequence[object], texts: Sequence[str], among: Sequence[int], options: Options, deadline: Deadline
+) -> list[object]:
+    values_in, most = pattern(options["match"]).findall, options["most"]
     members: dict[object, list[int]] = defaultdict(list)
     for index in among:
         members[shapes[index]].append(index)
     refined = list(shapes)
     for shape, indexes in members.items():
         if len(indexes) > most:
-            columns = zip(*(_NUMBER.findall(texts[index]) for index in indexes), strict=False)
+            columns = zip(*(values_in(texts[index], deadline) for index in indexes), strict=False)
             telling = [column for column in columns if 1 < len(set(column)) <= most]
             for index, *values in zip(indexes, *telling, strict=True) if telling else ():
                 refined[index] = shape, *values

@@ -17,7 +17,7 @@ import peers
 from stillroom import Engine
 
 SIZES = {"2 KB": 2000, "50 KB": 50_000, "500 KB": 500_000}
-RUNS = 5
+RUNS = 3
 STILLROOM = [sys.executable, "-m", "stillroom"]
 
 
@@ -150,8 +150,14 @@ def time_tiers(engine, threads):
     return [warm(lambda _: engine.tiers.text(folder))]
 
 
+def time_small(engine, tokens):
+    text = engine.policy.tokenizer.truncate(inputs.text(9000), tokens)
+    return [warm(lambda _: engine.distill(text, "exec", {"command": "./report"}, 0, session="s"), 500)]
+
+
 def systems():
     features = [
+        ("a result under its threshold", time_small, "tokens", (50, 400, 1100)),
         ("recall, slowest of range, grep and query", time_recall, "KB", (10, 50, 500)),
         ("capsule", time_capsule, "messages", (20, 200, 2000)),
         ("assemble, first call", time_first_assemble, "messages", (20, 200, 2000)),

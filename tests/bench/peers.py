@@ -18,20 +18,20 @@ def timed(case):
     start = time.perf_counter()
     compress(messages, model="gpt-4o", protect_recent=0, kompress_model="disabled")
     return 1000 * (time.perf_counter() - start)
-print(json.dumps([timed(case) for case in json.load(sys.stdin)]))
+for case in json.load(sys.stdin):
+    print("ms", timed(case), flush=True)
 """
 TOKENJUICE = """
 import {readFileSync} from "node:fs";
 import {reduceExecution} from "tokenjuice";
-const times = [];
 for (const {command, text, exit_code} of JSON.parse(readFileSync(0, "utf8"))) {
   const start = performance.now();
   await reduceExecution({toolName: "exec", command, combinedText: text, exitCode: exit_code},
                         {maxInlineChars: 4800, recordStats: false});
-  times.push(performance.now() - start);
+  console.log("ms", performance.now() - start);
 }
-console.log(JSON.stringify(times));
 """
+SECONDS = 15  # for one kind of content, smallest first
 OFFLINE = {
     "HEADROOM_OFFLINE": "1",
     "HEADROOM_BEACON": "off",
@@ -42,7 +42,7 @@ OFFLINE = {
 
 
 def timings(cases):
-    """Milliseconds for each case, by peer."""
+    """Milliseconds for each case, by peer. Those that it had no time for are missing from the end."""
     found = {}
     if venv := os.environ.get("HEADROOM_VENV"):
         vocabularies = next(Path(venv).glob("lib/*/site-packages/litellm/litellm_core_utils/tokenizers"))
@@ -54,5 +54,9 @@ def timings(cases):
 
 
 def _run(command, cases, **options):
-    done = subprocess.run(command, input=json.dumps(cases), stdout=subprocess.PIPE, text=True, check=True, **options)
-    return json.loads(done.stdout.splitlines()[-1])
+    try:
+        given = {"input": json.dumps(cases).encode(), "capture_output": True, "timeout": SECONDS, "check": True}
+        output = subprocess.run(command, **given, **options).stdout
+    except subprocess.TimeoutExpired as expired:
+        output = expired.stdout or b""
+    return [float(line[3:]) for line in output.splitlines() if line.startswith(b"ms ")]

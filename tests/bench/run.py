@@ -88,18 +88,15 @@ def time_distill(engine, kind, size):
 
 
 def distill():
-    rows = [(kind, label, size) for kind in inputs.KINDS for label, size in SIZES.items()]
-    others = peers.timings([case for kind, _, size in rows for case in cases(kind, size)])
-
-    def figures(index, kind, label, size):
-        theirs = [median(times[index * (RUNS + 1) :][1 : RUNS + 1]) for times in others.values()]
-        return [kind, label, *isolated(time_distill, kind, size), *theirs]
-
-    table(
-        "Distilling through the library, warm, with redaction and storing (ms)",
-        ["content", "size", "counting tokens", "Stillroom", "peak MB", *others],
-        (figures(index, *row) for index, row in enumerate(rows)),
-    )
+    rows, others = [], {}
+    for kind in inputs.KINDS:
+        others = peers.timings([case for size in SIZES.values() for case in cases(kind, size)])
+        for index, (label, size) in enumerate(SIZES.items()):
+            theirs = [times[index * (RUNS + 1) :][1 : RUNS + 1] for times in others.values()]
+            medians = [median(times) if times else "stopped" for times in theirs]
+            rows.append([kind, label, *isolated(time_distill, kind, size), *medians])
+    columns = ["content", "size", "counting tokens", "Stillroom", "peak MB", *others]
+    table("Distilling through the library, warm, with redaction and storing (ms)", columns, rows)
 
 
 def time_recall(engine, size):

@@ -148,7 +148,8 @@ redactions:
         | (?i: xxxx | (?<![a-z0-9])(?:your|example|dummy|fake|sample|placeholder|redacted|masked|hidden|todo|insert|replace)(?![a-z0-9])
              | ^your[a-z]+$ | [-_]here$ | ^change[-_]?(?:me|it|this)
              | ^(?:my|the|some|new|old|test|mock)?[-_]?(?:pass(?:word|wd)?|pwd|secret|token|(?:api)?[-_]?key)$
-             | ^(?:true|false|null|none|undefined|string|bytes|boolean|number|object|required|optional|secure|test|value|enabled|disabled)$ )
+             | ^(?:true|false|null|none|undefined|string|bytes|boolean|number|object|required|optional|secure|test|value|enabled|disabled)$
+             | ^(?:something|anything|whatever)$ )
       # Words, and the names and member accesses of code.
       - &name '^[-_*&!]*[a-z]?(?:[A-Z][a-z]+|(?<![A-Z])[a-z]+|[A-Z]{2,5}(?=[A-Z][a-z])|[A-Z]{2,}(?![A-Za-z])|[._/:-])++\$?[0-9]?!?$'
     tests:

@@ -16,3 +16,8 @@ def optional(kind: type, /, **arguments: object) -> None:
 def required(kind: type, name: str, value: object) -> None:
     if not isinstance(value, kind) or isinstance(value, bool):
         raise InputError(f"{name} must be {_KINDS[kind]}, not {type(value).__name__}")
+
+
+def optional_budget(name: str, value: object) -> None:
+    if value is not None and (not isinstance(value, int) or value < 1):
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}")

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from stillroom.agent import Tool, Toolbox
-from stillroom.arguments import optional, required
+from stillroom.arguments import optional, optional_budget, required
 from stillroom.distill.call import Call
 from stillroom.errors import InputError, StillroomError, UnknownRef
 from stillroom.evaluator.trace import Trace
@@ -62,8 +62,7 @@ class Engine:
         optional(str, tool=tool, intent=intent, session=session)
         optional(int, exit_code=exit_code, budget=budget)
         optional(Mapping, args=args)
-        if budget is not None and budget < 1:
-            raise InputError(f"budget must be at least 1, not {budget}")
+        optional_budget("budget", budget)
         call = Call(tool or "", args, exit_code, valid_unicode(intent or ""))
         return self.results.distill(text, call, budget, session or "", trace)
 

@@ -12,3 +12,8 @@ class StoreError(StillroomError):
 
 class UnknownRef(StillroomError, LookupError):
     """No original is stored under a ref."""
+
+
+def reason_of(error: Exception) -> str:
+    """What may be said of an error. A library's message may quote the content, so only ours are repeated."""
+    return str(error) if isinstance(error, StillroomError) else type(error).__name__

@@ -10,7 +10,7 @@ from typing import Any
 
 from stillroom.distill.call import Call, ToolResult
 from stillroom.distill.distiller import Distillation, Summarize, View, lowest_threshold
-from stillroom.errors import InputError, StillroomError, StoreError
+from stillroom.errors import InputError, StillroomError, StoreError, reason_of
 from stillroom.evaluator.trace import Trace
 from stillroom.policy.model import Policy
 from stillroom.redact import Redactor
@@ -159,7 +159,6 @@ class Results:
 
 
 def _reason(error: Exception) -> str:
-    """A library's message may quote the content, so only our own are repeated."""
     if isinstance(error, TimeoutError):
         return "it ran out of time (settings.evaluator.timeout_ms)"
-    return str(error) if isinstance(error, StillroomError) else type(error).__name__
+    return reason_of(error)

@@ -25,6 +25,11 @@ def valid_unicode(text: str) -> str:
     return text
 
 
+def ample_budget(text: str) -> int:
+    """A budget that the text fits, so that only redaction changes it."""
+    return 4 * len(text) + 1000
+
+
 def encoding_of(name: str) -> str:
     """The encoding that an encoding's or a model's name stands for. Raises KeyError for any other name."""
     if name in EMBEDDED:

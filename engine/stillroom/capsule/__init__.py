@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from stillroom.arguments import optional, optional_budget
 from stillroom.capsule import audit, merkle, record, todos
 from stillroom.capsule.history import events
 from stillroom.capsule.names import Names
 from stillroom.capsule.passages import Passages
 from stillroom.capsule.record import Record, Recorder
 from stillroom.capsule.sections import Sheet, Surroundings
-from stillroom.errors import InputError, StillroomError, StoreError
+from stillroom.errors import StillroomError, StoreError
 from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.trace import Trace
@@ -46,10 +47,8 @@ class Capsules:
         around: Surroundings = _ALONE,
     ) -> Capsule:
         """Notes on all of `messages`, within `budget`. Raises StoreError if the messages cannot be stored."""
-        if budget is not None and (not isinstance(budget, int) or budget < 1):
-            raise InputError(f"budget must be a whole number of at least 1, not {budget!r}")
-        if focus is not None and not isinstance(focus, str):
-            raise InputError(f"focus must be a str, not {type(focus).__name__}")
+        optional_budget("budget", budget)
+        optional(str, focus=focus)
         policy, budget = self._policy, budget or self._settings["max_tokens"]
         records, root, ref = self._store(messages, session)
         if not records:

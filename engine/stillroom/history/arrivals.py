@@ -11,7 +11,7 @@ from stillroom.history.entries import Entry, Form, Part, Parts, Prompt, digest, 
 from stillroom.history.plan import parts_from
 from stillroom.history.transcript import Transcript
 from stillroom.results import Distilled
-from stillroom.tokens import valid_unicode
+from stillroom.tokens import ample_budget, valid_unicode
 
 Annotate = Callable[[Call, str, Distilled, int, int], str]
 """Takes a call, its output, the view of that, its message's index and the tokens before it; gives the text to send."""
@@ -85,8 +85,7 @@ class Arrivals:
         results, session = self._results, self._transcript.session
         recalled = call.family(self._policy.settings) == "recall"
         if recalled or (ref := self._viewed(output)):
-            # A budget that any text fits leaves only redaction.
-            text = results.distill(results.clipped([output]), call, 4 * len(output) + 1000, session).text
+            text = results.distill(results.clipped([output]), call, ample_budget(output), session).text
             return Part(text, None if recalled else ref)
         view = results.distill(results.clipped([output]), call, None, session)
         self.distilled.append(Arrival(position, call, view))

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from threading import Lock, RLock
 
+from stillroom.arguments import optional_budget
 from stillroom.capsule import Capsules
 from stillroom.errors import InputError
 from stillroom.history.arrivals import Annotate
@@ -45,8 +46,7 @@ class Assembler:
         """
         if isinstance(messages, str) or not isinstance(messages, Sequence):
             raise InputError(f"messages must be a list, not {type(messages).__name__}")
-        if token_budget is not None and (not isinstance(token_budget, int) or token_budget < 1):
-            raise InputError(f"token_budget must be a whole number of at least 1, not {token_budget!r}")
+        optional_budget("token_budget", token_budget)
         system = list(takewhile(lambda message: message.role == "system", map(view, messages)))
         rest = list(messages)[len(system) :]
         name = (session, "" if session or not rest else fingerprint(view(rest[0])))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from math import inf
 
 from stillroom.capsule import Capsules
-from stillroom.errors import StillroomError
+from stillroom.errors import reason_of
 from stillroom.history.arrivals import Annotate, Arrival, Arrivals
 from stillroom.history.compaction import compact
 from stillroom.history.cost import Prices, size
@@ -186,11 +186,11 @@ class Conversation:
 
     @contextmanager
     def _reported(self, outcome: str) -> Iterator[None]:
-        """The request goes ahead as it is. A library's message may quote the content, so only ours are repeated."""
+        """The request goes ahead as it is."""
         try:
             yield
         except Exception as error:
-            self._journal.error = f"{outcome}: {error if isinstance(error, StillroomError) else type(error).__name__}"
+            self._journal.error = f"{outcome}: {reason_of(error)}"
 
     def _record(self, rows: Sequence[Row], request: Request) -> None:
         entries, journal = self._transcript.entries, self._journal

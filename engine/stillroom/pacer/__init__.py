@@ -4,7 +4,7 @@ import logging
 from pathlib import Path
 
 from stillroom.distill.call import Call
-from stillroom.errors import StillroomError
+from stillroom.errors import StillroomError, reason_of
 from stillroom.evaluator.conditions import globs
 from stillroom.pacer.runs import Run, Runs
 from stillroom.pacer.status import Progress
@@ -78,7 +78,7 @@ class Pacer:
 
         try:
             return Offload(self._results, call, view, state).text(workspace, self._runs.under_way())
-        except Exception as error:  # a library's message may quote the content
-            reason = error if isinstance(error, StillroomError | OSError) else type(error).__name__
+        except Exception as error:
+            reason = error if isinstance(error, OSError) else reason_of(error)
             log.warning("a result was not offloaded: %s", reason)
             return view.text

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from stillroom.agent import Tool, Toolbox
-from stillroom.errors import InputError, StillroomError
+from stillroom.errors import InputError, reason_of
 from stillroom.messages import Json, dialect_of_tools
 from stillroom.prefilter.catalogue import Catalogue
 from stillroom.prefilter.judge import Judge
@@ -123,5 +123,4 @@ class Prefilter:
 
 
 def _report(error: Exception) -> None:
-    reason = error if isinstance(error, StillroomError) else type(error).__name__  # others may quote the content
-    log.warning("the prefilter failed, so every tool stays: %s", reason)
+    log.warning("the prefilter failed, so every tool stays: %s", reason_of(error))

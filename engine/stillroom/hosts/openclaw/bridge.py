@@ -18,7 +18,7 @@ from threading import Lock, Timer
 from typing import Any
 
 from stillroom.engine import Engine
-from stillroom.errors import InputError, StillroomError
+from stillroom.errors import InputError, reason_of
 from stillroom.hosts.openclaw.host import METHODS, Host, tool_definitions
 from stillroom.hosts.openclaw.reloading import LivePolicy
 from stillroom.messages import Json
@@ -39,8 +39,8 @@ class Bridge:
         try:
             request = dict(json.loads(line))
             return {"id": request.get("id"), "result": self._result(request)}
-        except Exception as error:  # a library's message may quote the content
-            reason = str(error) if isinstance(error, StillroomError) else type(error).__name__
+        except Exception as error:
+            reason = reason_of(error)
             return {"id": request.get("id"), "error": reason}
 
     def _result(self, request: Json) -> object:

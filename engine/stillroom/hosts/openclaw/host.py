@@ -9,10 +9,11 @@ from stillroom.distill.call import Call
 from stillroom.engine import Engine
 from stillroom.errors import StillroomError, StoreError
 from stillroom.evaluator.trace import Trace
-from stillroom.hosts.openclaw.middleware import Middleware, ample_budget, text_block
+from stillroom.hosts.openclaw.middleware import Middleware, text_block
 from stillroom.messages import Json
 from stillroom.policy.model import Policy
 from stillroom.results import Distilled, Results
+from stillroom.tokens import ample_budget
 
 if TYPE_CHECKING:
     from stillroom.history import Assembler

@@ -17,6 +17,7 @@ from stillroom.hosts.openclaw.config import get
 from stillroom.messages import Json, view
 from stillroom.pacer import Pacer
 from stillroom.results import Distilled, Results
+from stillroom.tokens import ample_budget
 
 # The host cuts what it gives us to these limits, and discards an answer that is past them.
 MAX_BLOCK_CHARS, MAX_BLOCKS, MAX_DETAILS_BYTES = 100_000, 200, 100_000
@@ -25,11 +26,6 @@ _CUT_WORD = re.compile(r"(?<![\w+/=.-])[\w+/=.-]{1,2000}\Z")
 
 def text_block(text: str) -> Json:
     return {"type": "text", "text": text}
-
-
-def ample_budget(text: str) -> int:
-    """A budget that the text fits, so that only redaction changes it."""
-    return 4 * len(text) + 1000
 
 
 class Middleware:

@@ -101,15 +101,17 @@ class Operator(NamedTuple, Generic[Function]):
     schema: Schema
     example: str
     function: Function
+    labels: list[str]
+    """Those that a format gives its units."""
 
 
 class Registry(dict[str, Operator[Callable[..., Any]]]):
-    def declare(self, schema: Schema, example: str) -> Callable[[Function], Function]:
+    def declare(self, schema: Schema, example: str, labels: str = "") -> Callable[[Function], Function]:
         """Registers a function under its own name, less the underscore that keeps it from being a keyword."""
 
         def register(function: Function) -> Function:
             name = function.__name__.removesuffix("_")
-            self[name] = Operator(name, schema, example, function)
+            self[name] = Operator(name, schema, example, function, labels.split())
             return function
 
         return register

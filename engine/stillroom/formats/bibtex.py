@@ -39,6 +39,7 @@ _NAMES = spec.array("The fields to take it from; the first that an entry has is 
         title=_NAMES,
     ),
     "split: {bibtex: {author: [author, editor], year: [year, date], title: [title]}}",
+    labels="key details broken",
 )
 def bibtex(content: Content, options: Mapping[str, Any]) -> Document | None:
     say, lines = content.say, lines_of(content, {"max_chars": len(content.facts.text)})

@@ -18,6 +18,7 @@ from stillroom.formats.names import NAMES, NameIndex
         names=NAMES,
     ),
     "split: {glossary: {term: ' +(?P<name>--[a-z-]+)', names: {share: 0.5}}}",
+    labels="term",
 )
 def glossary(content: Content, options: Mapping[str, Any]) -> Document:
     lines, term = lines_of(content, {}), pattern(options["term"])

@@ -75,6 +75,7 @@ def _rows(lines: Sequence[str]) -> Iterator[_Row]:
         names=NAMES,
     ),
     "split: {hits: {share: 0.8, locations: 10}}",
+    labels="file hit context other",
 )
 def hits(content: Content, options: Mapping[str, Any]) -> Document | None:
     facts, say = content.facts, content.say

@@ -9,6 +9,7 @@ from typing import Any
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from stillroom import spec
+from stillroom.formats import markdown
 from stillroom.formats.document import FORMATS, Content, Document
 from stillroom.formats.page import Derived
 
@@ -102,6 +103,7 @@ def _is_too_deep(text: str) -> bool:
         remove=spec.text("A CSS selector for the elements to leave out."),
     ),
     "split: {html: {remove: 'script, style, nav'}}",
+    labels=f"{markdown.LABELS} aside",
 )
 def html(content: Content, options: Mapping[str, Any]) -> Document | None:
     if _is_too_deep(content.facts.text):

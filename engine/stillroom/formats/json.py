@@ -23,6 +23,7 @@ from stillroom.formats.passage import Passage
         "`last` (item), `odd` (rare or outlying) and `more` (a later piece of a long string)."
     ),
     "split: json",
+    labels="item container top first sample repeat last odd more",
 )
 def json_(content: Content, options: Mapping[str, Any]) -> Document | None:
     facts, say = content.facts, content.say

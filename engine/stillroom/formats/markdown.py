@@ -16,6 +16,7 @@ from stillroom.formats.document import FORMATS, Content, Document
 from stillroom.formats.lines import Lines, lines_of
 from stillroom.formats.names import NAMES, NameIndex
 
+LABELS = "title heading bare code prose lead links text menu article"
 _MARK = re.compile(
     r"\ufeff?(?:\s*(?P<fence>`{3,}+(?!.*`)|~{3,})| {0,3}(?:(?P<heading>#{1,6})(?:\s|$)|(?P<rule>=+|-+)\s*$)"
     r"|\s*(?P<item>[-*+]\s|[0-9]{1,9}[.)]\s))"
@@ -126,6 +127,7 @@ def tidied(text: str, content: Content) -> str:
         names=NAMES,
     ),
     "split: markdown",
+    labels=LABELS,
 )
 def markdown(content: Content, options: Mapping[str, Any]) -> Document:
     facts, limit = content.facts, content.facts.settings["distill"]["max_line_chars"]

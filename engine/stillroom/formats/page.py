@@ -39,6 +39,7 @@ class Derived(Lines):
         field=spec.text("The key of the string."),
     ),
     "split: {page: {field: text}}",
+    labels=markdown.LABELS,
 )
 def page(content: Content, options: Mapping[str, Any]) -> Document | None:
     if not (nodes := nodes_of(content)):

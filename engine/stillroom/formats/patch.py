@@ -43,6 +43,7 @@ class _Change(NamedTuple):
         names=NAMES,
     ),
     "split: {patch: {context: {conservative: 3, moderate: 2, aggressive: 1}, block_lines: 20}}",
+    labels="file change other generated deleted",
 )
 def patch(content: Content, options: Mapping[str, Any]) -> Document | None:
     facts = content.facts

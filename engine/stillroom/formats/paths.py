@@ -54,6 +54,7 @@ def _entries(lines: Sequence[str]) -> Iterator[tuple[int, str | None, str]]:
         share=spec.number("The least share of paths among the units; with fewer, the format does not fit.", 0, 1),
     ),
     "split: {paths: {share: 0.8, deeper: 0.6}}",
+    labels="folder entry other",
 )
 def paths(content: Content, options: Mapping[str, Any]) -> Document | None:
     say, lines = content.say, split_lines(content.facts.plain.removeprefix("\ufeff"))

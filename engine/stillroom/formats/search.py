@@ -39,6 +39,7 @@ def _text(hit: dict[str, Any]) -> str:
         about=spec.jmespath("Gives an object with what else to show, such as the query."),
     ),
     "split: {search: {select: 'docs[].{title: name, url: href, text: body}'}}",
+    labels="hit text snippet about",
 )
 def search(content: Content, options: Mapping[str, Any]) -> Document | None:
     facts, say = content.facts, content.say

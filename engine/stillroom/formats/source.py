@@ -33,6 +33,7 @@ _BRACKETS = ("{", "}", ")", "]")  # a line that starts with one belongs to the d
         names=NAMES,
     ),
     r"split: {source: {definitions: ' *def (?P<name>\w+)', block_lines: 12}}",
+    labels="definition named body top",
 )
 def source(content: Content, options: Mapping[str, Any]) -> Document:
     lines = lines_of(content, options)

@@ -88,6 +88,7 @@ def _described(name: str, column: Column, content: Content) -> str:
         totals=spec.pattern("The first field of a last row that sums up the others."),
     ),
     "split: {table: {separators: [';', ','], share: 0.8}}",
+    labels="column header row spaced odd apart",
 )
 def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     say, tuning = content.say, content.facts.settings["data"]

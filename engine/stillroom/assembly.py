@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stillroom.agent import Toolbox
-from stillroom.distill.call import Call
 from stillroom.errors import InputError, StoreError
-from stillroom.history import Assembler, History
+from stillroom.history import Arrival, Assembler, History
 from stillroom.messages import Json, dialect_of_tools, tool_body, view, with_quoted_texts
 from stillroom.pacer import Pacer
 from stillroom.paths import PathLike
 from stillroom.prefilter import Prefilter
-from stillroom.results import Distilled, Results
+from stillroom.results import Results
 from stillroom.store.originals import ref_of
 from stillroom.tiers import Tiers
 
@@ -70,21 +69,19 @@ class Assembly:
         # Only what we changed: thinking that was signed under the caller's own tools is still valid.
         preamble = memory if offered == list(tools or ()) else f"{listed}\n{memory}"
 
-        def paced(call: Call, _: str, shown: Distilled, index: int, tokens: int) -> str:
-            message = view(messages[index])
+        def paced(arrival: Arrival, tokens_before: int) -> str:
             return self.pacer.pace(
-                call,
-                shown,
+                arrival.call,
+                arrival.view,
                 session=session,
-                run=_run_of(messages, index),
-                failed=any(output.failed for output in message.outputs),
-                has_media=bool(message.media),
-                used_tokens=tokens,
-                reported_tokens=prompt_tokens and prompt_tokens + shown.tokens_out,
+                run=arrival.run,
+                has_media=arrival.has_media,
+                used_tokens=tokens_before,
+                reported_tokens=prompt_tokens and prompt_tokens + arrival.view.tokens_out,
                 agent=agent,
                 window=token_budget,
                 workspace=folder,
-            )
+            ).joined
 
         history = self.history.assemble(messages, session, token_budget, reserved, paced, preamble, force)
         sent = self._with_memory(history.messages, start, memory) if memory else history.messages
@@ -121,11 +118,3 @@ class Assembly:
 
 def _memory_key(text: str) -> str:
     return f"memory:{ref_of(text)}"
-
-
-def _run_of(messages: Sequence[Json], index: int) -> str:
-    """A run is the work on one request of the user's."""
-    for position in range(index - 1, -1, -1):
-        if messages[position]["role"] == "user" and (message := view(messages[position])).role == "user":
-            return f"{ref_of(message.text)}-{position}"
-    return ""

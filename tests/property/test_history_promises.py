@@ -36,8 +36,8 @@ class Host(RuleBasedStateMachine):
         self.engine.close()
 
     def assemble(self, messages, force=False):
-        def annotate(call, text, shown, index, tokens):
-            return f"{shown.text}\n[note {next(self.ids)}]"  # never the same twice
+        def annotate(arrival, tokens):
+            return f"{arrival.view.text}\n[note {next(self.ids)}]"  # never the same twice
 
         before = deepcopy(messages)
         history = self.assembler.assemble(messages, self.session, self.budget, annotate=annotate, force=force)

@@ -5,8 +5,9 @@ import json
 import pytest
 
 from conversations import exchange as signed_exchange
+from conversations import loop, outputs, reply, results, user
 from samples import ERROR, TOKEN, build_log
-from stillroom import Engine
+from stillroom import Engine, assembly
 
 TOOLS = [
     {"type": "function", "function": {"name": name, "description": text * 40, "parameters": {"type": "object"}}}
@@ -105,3 +106,36 @@ def test_documents_and_search_results_inside_a_result_are_redacted(engine):
     sent = engine.assemble(messages, session="s").messages
     assert json.dumps(sent) == json.dumps(messages).replace(TOKEN, engine.redact(TOKEN))
     assert engine.assemble(sent, session="s").messages == sent
+
+
+@pytest.mark.parametrize("by_session", [False, True])
+def test_a_request_is_made_to_fit_while_the_distiller_is_off(default_policy, by_session):
+    engine = Engine(default_policy.adjusted("distill", {"enabled": by_session}))
+    if by_session:
+        engine.call_tool("distill_configure", {"enabled": False}, "s")
+    messages = [user("Count the crates."), *loop("openai", 3, lines=400)]
+    assert engine.assemble(messages, session="s").messages == messages
+    assert engine.assemble(messages, session="s", token_budget=3000).fits
+
+
+def test_a_note_counts_although_a_call_beside_it_failed():
+    engine = Engine.load(settings={"pacer": {"notes": {"path_contains": "notes/"}}})
+    calls = [("a", "write", {"path": "notes/tides.md"}), ("b", "web_fetch", {})]
+    (answers,) = results("anthropic", {"a": "Saved.", "b": "No such page."})
+    answers["content"][1]["is_error"] = True
+    sent = engine.assemble([user("Look up the tides"), reply("anthropic", "", calls), answers], session="s").messages
+    assert "last note 1 result ago" in outputs(sent)[1]
+
+
+def test_each_request_starts_a_run_even_if_it_repeats_the_last(engine):
+    ask, pages = user("More tide tables"), [exchange(number, "web_fetch", f"Page {number}") for number in range(3)]
+    sent = engine.assemble([ask, *pages[0], *pages[1], ask, *pages[2]], session="s").messages
+    assert [text.partition("[pacer] ")[2][0] for text in outputs(sent)] == ["1", "2", "1"]
+
+
+def test_a_long_run_is_not_read_again_for_each_result(engine, monkeypatch):
+    read, view = [], assembly.view
+    monkeypatch.setattr(assembly, "view", lambda source: read.append(source) or view(source))
+    messages = [user("Count the crates."), *loop("anthropic", 30, lines=1)]
+    engine.assemble(messages, session="s")
+    assert len(read) <= len(messages)

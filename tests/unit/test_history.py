@@ -61,9 +61,9 @@ def test_a_short_history_is_the_callers_own_objects(assemble, dialect):
 
 
 @pytest.mark.parametrize("messages", ["hello", None, [3], [{"content": "x"}], [user(["x"])]])
-def test_malformed_messages_are_refused(assemble, messages):
+def test_malformed_messages_are_refused(engine, messages):
     with pytest.raises(InputError):
-        assemble(messages, "s")
+        engine.assemble(messages, session="s")
 
 
 def test_an_empty_history_fits(assemble):
@@ -74,7 +74,7 @@ def test_an_empty_history_fits(assemble):
 def test_a_result_is_distilled_and_counted_once(engine, dialect):
     messages = [TASK, *exchange(dialect, 1, BIG)]
     first = assembler(engine).assemble(messages, "s")
-    ((position, call, shown),) = first.distilled
+    ((position, call, shown, *_),) = first.distilled
     assert (position, call.tool, outputs(first.messages)) == (2, "exec", [shown.text])
     assert engine.original(shown.ref) == BIG != shown.text
     again = assembler(engine).assemble([{"role": "system", "content": "It is noon."}, *messages], "s")
@@ -85,9 +85,9 @@ def test_a_result_is_distilled_and_counted_once(engine, dialect):
 def test_annotate_sees_each_result_once_with_the_tokens_before_it(engine):
     seen = []
 
-    def annotate(call, text, shown, index, tokens):
-        seen.append((index, tokens))
-        return f"{shown.text}\n[{len(seen)}]"
+    def annotate(arrival, tokens):
+        seen.append((arrival.position, tokens))
+        return f"{arrival.view.text}\n[{len(seen)}]"
 
     messages = [TASK, *loop("openai", 2)]
     sent = assembler(engine).assemble(messages, "s", reserved=100, annotate=annotate)
@@ -499,3 +499,10 @@ def test_the_first_compaction_waits_until_a_sudden_end_would_cost_little(tuned):
         return [each.compacted for each in sent].index(True)
 
     assert first_compaction(1) < first_compaction(0.035)
+
+
+def test_a_call_that_is_taken_back_gives_its_id_back(assemble):
+    asked, answered = exchange("openai", 1, "ok", "read")
+    assemble([TASK, asked, reply("openai", "", [("call_1", "exec", {})])], "s")
+    (arrival,) = assemble([TASK, asked, answered], "s").distilled
+    assert arrival.call.tool == "read"

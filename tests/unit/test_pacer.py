@@ -25,7 +25,7 @@ class Agent:
     def __call__(self, text="found", tool="web_fetch", args=None, intent="", session="s", run="r1", **options):
         call = Call(tool, args, None, intent)
         view = self.engine.results.distill(text, call, None, session)
-        return self.pacer.pace(call, view, session=session, run=run, **{"workspace": self.workspace} | options)
+        return self.pacer.pace(call, view, session=session, run=run, **{"workspace": self.workspace} | options).joined
 
     def saved(self):
         return sorted(self.workspace.rglob("*.md"))

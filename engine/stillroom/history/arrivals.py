@@ -13,9 +13,6 @@ from stillroom.history.transcript import Transcript
 from stillroom.results import Distilled
 from stillroom.tokens import ample_budget, valid_unicode
 
-Annotate = Callable[[Call, str, Distilled, int, int], str]
-"""Takes a call, its output, the view of that, its message's index and the tokens before it; gives the text to send."""
-
 _WORD = re.compile(r"[^\W\d]+")
 _REFS_TRIED = 3
 
@@ -25,6 +22,13 @@ class Arrival(NamedTuple):
     """Of its message in the caller's list."""
     call: Call
     view: Distilled
+    run: str
+    """Names the user's request that it serves."""
+    has_media: bool
+
+
+Annotate = Callable[[Arrival, int], str]
+"""Takes a new result and the tokens before it; gives the text to send."""
 
 
 def intent(entries: Sequence[Entry], index: int) -> str:
@@ -32,6 +36,12 @@ def intent(entries: Sequence[Entry], index: int) -> str:
     entry = entries[index]
     texts = [entries[each].message.text for each in (entry.turn, entry.answers) if each is not None]
     return valid_unicode("\n".join(texts))
+
+
+def _run_of(entries: Sequence[Entry], index: int) -> str:
+    """A message may hold results and then the next request, so the request is looked for before it."""
+    turn = entries[index - 1].turn if index else None
+    return "" if turn is None else entries[turn].name
 
 
 class Arrivals:
@@ -71,26 +81,29 @@ class Arrivals:
     def _outputs(self, index: int, position: int, tokens_before: Callable[[], int]) -> Parts:
         entries, journal = self._transcript.entries, self._transcript.journal
         entry, parts = entries[index], {}
-        if (known := journal.get(key := f"result:{entry.identity}:{entry.occurrence}")) is not None:
+        if (known := journal.get(key := f"result:{entry.name}")) is not None:
             return parts_from(known)
         for slot, (call, output) in enumerate(zip(entry.calls, entry.message.outputs, strict=True)):
             call = call._replace(intent=intent(entries, index))
-            part = self._part(call, output.text, position, tokens_before)
+            if not (part := self._only_redacted(call, output.text)):
+                view = self._view(call, output.text)
+                arrival = Arrival(position, call, view, _run_of(entries, index), bool(entry.message.media))
+                self.distilled.append(arrival)
+                text = self._annotate(arrival, tokens_before()) if self._annotate else view.text
+                part = Part(text, view.ref, view.rule, view.tokens_in if view.ref else 0)
             if part.ref or part.text != output.text:
                 parts[slot] = part
         journal.put(key, list(parts.items()))
         return parts
 
-    def _part(self, call: Call, output: str, position: int, tokens_before: Callable[[], int]) -> Part:
-        results, session = self._results, self._transcript.session
+    def _only_redacted(self, call: Call, output: str) -> Part | None:
+        """For a recalled page, and a view that the host already had distilled."""
         recalled = call.family(self._policy.settings) == "recall"
-        if recalled or (ref := self._viewed(output)):
-            text = results.distill(results.clipped([output]), call, ample_budget(output), session).text
-            return Part(text, None if recalled else ref)
-        view = results.distill(results.clipped([output]), call, None, session)
-        self.distilled.append(Arrival(position, call, view))
-        text = self._annotate(call, output, view, position, tokens_before()) if self._annotate else view.text
-        return Part(text, view.ref, view.rule, view.tokens_in if view.ref else 0)
+        ref = None if recalled else self._viewed(output)
+        return Part(self._view(call, output, ample_budget(output)).text, ref) if recalled or ref else None
+
+    def _view(self, call: Call, output: str, budget: int | None = None) -> Distilled:
+        return self._results.distill(self._results.clipped([output]), call, budget, self._transcript.session)
 
     def _viewed(self, text: str) -> str | None:
         """The ref of the original that `text` is a view of. A marker proves nothing, since any page can print one."""

@@ -9,7 +9,6 @@ from threading import Lock, RLock
 
 from stillroom.arguments import optional_budget
 from stillroom.capsule import Capsules
-from stillroom.errors import InputError
 from stillroom.history.arrivals import Annotate
 from stillroom.history.conversation import Conversation, History
 from stillroom.history.entries import fingerprint
@@ -44,8 +43,6 @@ class Assembler:
         the cache is cold and earlier signed thinking is void. `force` says that the provider refused the last request
         as too long.
         """
-        if isinstance(messages, str) or not isinstance(messages, Sequence):
-            raise InputError(f"messages must be a list, not {type(messages).__name__}")
         optional_budget("token_budget", token_budget)
         system = list(takewhile(lambda message: message.role == "system", map(view, messages)))
         rest = list(messages)[len(system) :]

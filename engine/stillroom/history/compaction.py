@@ -12,35 +12,35 @@ from stillroom.history.plan import Plan
 from stillroom.history.planner import Draft
 from stillroom.history.transcript import Transcript
 from stillroom.markers import strings
-from stillroom.store.statistics import Counts
+from stillroom.policy.model import Policy
+from stillroom.results import Results
+from stillroom.store.statistics import Counts, as_sent
+
+
+class _Shrinker(Results):
+    """A compaction has to fit even while the distiller is switched off."""
+
+    def policy_for(self, session: str) -> Policy:
+        return super().policy_for(session).adjusted("distill", {"enabled": True})
 
 
 def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules) -> Plan | None:
     """None if the draft counted on shrinking a text that will not shrink. Raises rather than lose anything."""
-    entries, redact = transcript.entries, transcript.results.redact
-    kept = _without_secret_calls(entries, draft, redact)
-    parts: dict[str, dict[int, Part]] = {}
-    for entry in (entries[index] for index in kept if entries[index].message.role in ("user", "assistant")):
-        if (clean := redact(entry.message.text)) != entry.message.text:
-            parts[entry.chain] = {TEXT: Part(clean)}
-    for (index, slot), cap in draft.caps.items():
-        if part := _shrunk(transcript, index, slot, cap):
-            parts.setdefault(entries[index].chain, {})[slot] = part
-        else:
-            entries[index].stubborn.add(slot)
-    if any(slot in entries[index].stubborn for index, slot in draft.caps):
+    entries = transcript.entries
+    kept = _without_secret_calls(entries, draft, transcript.results.redact)
+    if (parts := _rewritten(transcript, draft, kept)) is None:
         return None
-
     bare = [] if draft.passages else [entry.chain for entry in entries[draft.boundary :] if entry.passages]
     shell = shell_of([entry.message.source for entry in entries])
     plan = Plan(boundary=draft.boundary, kept=kept, parts=parts, bare=bare, names=last.names, shell=shell)
     if old := entries[: draft.boundary]:
-        messages = [entry.message for entry in old]
-        staying = [entries[index] for index in [*kept, *range(draft.boundary, len(entries))]]
-        shown = "\n".join(_shown(entry, parts.get(entry.chain, {})) for entry in staying)
+        staying = [entries[index] for index in kept] + entries[draft.boundary :]
         around = Surroundings(
-            draft.index_tokens, shown, {index + 1 for index in kept if (index, TEXT) not in draft.caps}
+            draft.index_tokens,
+            shown="\n".join(_shown(entry, parts.get(entry.chain, {})) for entry in staying),
+            whole={index + 1 for index in kept if (index, TEXT) not in draft.caps},
         )
+        messages = [entry.message for entry in old]
         capsule = capsules.build(messages, budget=draft.notes_tokens, session=transcript.session, around=around)
         plan = plan._replace(covers=old[-1].chain, notes=capsule.text, root=capsule.root, ref=capsule.ref)
     if leaving := old[last.boundary :]:
@@ -48,6 +48,24 @@ def compact(transcript: Transcript, last: Plan, draft: Draft, capsules: Capsules
         transcript.journal.put(f"names:{key}", [(entry.key, entry.identity, entry.message.role) for entry in leaving])
         plan = plan._replace(names=[*last.names, key])
     return plan._replace(id=digest(entries[-1].chain, repr(plan)))
+
+
+def _rewritten(transcript: Transcript, draft: Draft, kept: Sequence[int]) -> dict[str, dict[int, Part]] | None:
+    """The texts that are redacted or shrunk, by their message's chain. None if one of them will not shrink."""
+    entries, results = transcript.entries, transcript.results
+    parts: dict[str, dict[int, Part]] = {}
+    for entry in (entries[index] for index in kept if entries[index].message.role in ("user", "assistant")):
+        if (clean := results.redact(entry.message.text)) != entry.message.text:
+            parts[entry.chain] = {TEXT: Part(clean)}
+    shrinker = _Shrinker(results.policy, results.store)
+    for (index, slot), cap in draft.caps.items():
+        entry = entries[index]
+        call = Call() if slot == TEXT else entry.calls[slot]._replace(intent=intent(entries, index))
+        if part := _shrunk(shrinker, texts_of(entry.message)[slot], call, cap, transcript.session):
+            parts.setdefault(entry.chain, {})[slot] = part
+        else:
+            entry.stubborn.add(slot)
+    return None if any(slot in entries[index].stubborn for index, slot in draft.caps) else parts
 
 
 def _shown(entry: Entry, parts: Parts) -> str:
@@ -67,13 +85,10 @@ def _without_secret_calls(entries: Sequence[Entry], draft: Draft, redact: Callab
     return sorted(kept)
 
 
-def _shrunk(transcript: Transcript, index: int, slot: int, cap: int) -> Part | None:
-    entries, results, session = transcript.entries, transcript.results, transcript.session
-    entry = entries[index]
-    call = Call() if slot == TEXT else entry.calls[slot]._replace(intent=intent(entries, index))
-    view = results.distill(results.clipped([texts_of(entry.message)[slot]]), call, cap, session)
+def _shrunk(shrinker: _Shrinker, text: str, call: Call, cap: int, session: str) -> Part | None:
+    view = shrinker.distill(shrinker.clipped([text]), call, cap, session)
     if view.ref:
         # The model has had this text already, or its saving is booked; and a later compaction may shrink it again.
-        booked = min(view.tokens_in, results.policy.settings["stats"]["baseline_tokens"])
-        results.store.statistics.add(session, view.rule or "", Counts(-1, -booked, -view.tokens_out))
+        unbooked = Counts(-1, -as_sent(view.tokens_in, shrinker.policy.settings), -view.tokens_out)
+        shrinker.store.statistics.add(session, view.rule or "", unbooked)
     return Part(view.text, view.ref, view.rule, view.tokens_in) if view.tokens_out <= cap else None

@@ -10,8 +10,8 @@ from stillroom.errors import reason_of
 from stillroom.history.arrivals import Annotate, Arrival, Arrivals
 from stillroom.history.compaction import compact
 from stillroom.history.cost import Prices, size
-from stillroom.history.entries import Entry, Form, Prompt, Request, digest, fingerprint
-from stillroom.history.layout import Layout, Row
+from stillroom.history.entries import Form, Request, digest, fingerprint
+from stillroom.history.layout import Layout, Row, rows_sent, tokens_of
 from stillroom.history.plan import Plan
 from stillroom.history.planner import Planner
 from stillroom.history.transcript import Transcript
@@ -83,27 +83,29 @@ class Conversation:
         if transcript.session and journal.get("overflow"):
             force = True
             journal.put("overflow", False)
-        limit = min(room, _size(rows) * self._policy.settings["history"]["overflow_share"]) if force else room
+        limit = min(room, tokens_of(rows) * self._policy.settings["history"]["overflow_share"]) if force else room
         compacted = False
-        if _size(rows) > limit or not repeated:
-            compacted = self._compact(rows, self._cached(rows, last, preamble, now), token_budget, limit, preamble)
+        if tokens_of(rows) > limit or not repeated:
+            lifetime = Prices.of(self._policy.settings).lifetime_seconds
+            cached = rows_sent(rows, last, preamble) if last and now - last.at <= lifetime else 0
+            compacted = self._compact(rows, cached, token_budget, limit, preamble)
         rows = self._layout.rows(entries, preamble) if compacted else rows
-        if not repeated and self._attach_passages(limit - _size(rows)):
+        if not repeated and self._attach_passages(limit - tokens_of(rows)):
             rows = self._layout.rows(entries, preamble)
 
-        tokens, plan = _size(rows), self._layout.plan
+        tokens, plan = tokens_of(rows), self._layout.plan
         self._record(rows, Request(now, plan.id, preamble, rows[-1].sent))
         sent = [*(message.source for message in system), *self._layout.messages(rows, messages, entries)]
         return History(
             sent,
-            fixed + tokens,
-            tokens <= room,
-            compacted,
-            plan.boundary,
-            plan.root,
-            plan.ref,
-            arrivals,
-            journal.error,
+            tokens=fixed + tokens,
+            fits=tokens <= room,
+            compacted=compacted,
+            summarised=plan.boundary,
+            root=plan.root,
+            ref=plan.ref,
+            distilled=arrivals,
+            error=journal.error,
         )
 
     def _last_request(self) -> tuple[int, Request | None]:
@@ -111,8 +113,9 @@ class Conversation:
         transcript, entries = self._transcript, self._transcript.entries
         asked = next((index for index in range(len(entries), 0, -1) if entries[index - 1].request), 0)
         last = entries[asked - 1].request if asked else None
-        plans = [transcript.plan(last.plan if last else ""), transcript.inherited]
-        plan = next((plan for plan in plans if _applies(plan, entries)), plans[-1])
+        plan = transcript.plan(last.plan if last else "")
+        if not plan.applies_to(entries):
+            plan = transcript.inherited
         if plan.id != self._layout.plan.id:
             self._layout = Layout(plan, self._policy)
         return asked, last
@@ -122,11 +125,12 @@ class Conversation:
         arrivals, entries, counted = Arrivals(transcript, annotate), transcript.entries, 0
 
         def tokens_before() -> int:
+            """Counted only for a caller that annotates, and then no message twice."""
             nonlocal tokens, counted
             if counted:
                 tokens += sum(entry.form.tokens for entry in entries[counted : transcript.admitted])
             elif transcript.admitted >= self._layout.plan.boundary:
-                tokens += _size(self._layout.rows(entries[: transcript.admitted], preamble))
+                tokens += tokens_of(self._layout.rows(entries[: transcript.admitted], preamble))
             else:
                 return tokens
             counted = transcript.admitted
@@ -151,21 +155,6 @@ class Conversation:
         self._journal.put(f"passages:{entry.chain}", text)
         return True
 
-    def _cached(self, rows: Sequence[Row], last: Request | None, preamble: str, now: float) -> int:
-        """How many of the rows the provider still holds."""
-        if not last or last.preamble not in (None, preamble):
-            return 0
-        if now - last.at > Prices.of(self._policy.settings).lifetime_seconds:
-            return 0
-        for count in range(len(rows), 0, -1):
-            entry, before = rows[count - 1].entry, Prompt(preamble, rows[count - 2].sent if count > 1 else "")
-            if entry and entry.request is last:
-                return count
-            # A reply shows that there was a request, also if the host made it without us.
-            if entry and entry.message.role == "assistant" and entry.seen == before:
-                return count - 1
-        return 0
-
     def _compact(self, rows: Sequence[Row], cached: int, token_budget: int | None, room: float, preamble: str) -> bool:
         entries, current = self._transcript.entries, [row.piece for row in rows]
         planner = Planner(entries, self._layout, token_budget)
@@ -177,7 +166,7 @@ class Conversation:
                     break
                 if plan := compact(self._transcript, self._layout.plan, draft, self._capsules):
                     layout = Layout(plan, self._policy)
-                    if _size(layout.rows(entries, preamble)) >= size(current):
+                    if tokens_of(layout.rows(entries, preamble)) >= size(current):
                         break
                     self._layout = layout
                     self._journal.put(f"plan:{plan.id}", plan.as_json())
@@ -207,17 +196,3 @@ class Conversation:
                 journal.put(f"alias:{sent}", alias)
         self._aliased = dict(aliases)
         journal.save()
-
-
-def _size(rows: Sequence[Row]) -> int:
-    return size([row.piece for row in rows])
-
-
-def _applies(plan: Plan, entries: Sequence[Entry]) -> bool:
-    """Not if it shows a message that only the store has, or if a result has come for a call that it set aside."""
-    if plan.boundary >= len(entries) or (plan.boundary and entries[plan.boundary - 1].chain != plan.covers):
-        return False
-    recent = entries[plan.boundary :]
-    return all(entry.position is not None for entry in [*recent, *(entries[index] for index in plan.kept)]) and all(
-        entry.answers is None or entry.answers >= plan.boundary for entry in recent
-    )

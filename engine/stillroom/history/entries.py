@@ -126,7 +126,7 @@ class Entry:
     """The earliest message that holds one of those calls."""
     identity: str = ""
     occurrence: int = 0
-    """With `identity`, names a result in a way that survives changes to the rest of the history."""
+    """How many messages before it have the same `identity`."""
     request: Request | None = None
     """The last request that ended here."""
     form: Form = field(init=False)
@@ -140,6 +140,11 @@ class Entry:
     sight: Sight | None = None
     lines: set[str] | None = None
     """With `sight`, what the working set has worked out about it."""
+
+    @property
+    def name(self) -> str:
+        """Unlike `chain`, it survives changes to the rest of the history."""
+        return f"{self.identity}:{self.occurrence}"
 
     @cached_property
     def mark(self) -> object:

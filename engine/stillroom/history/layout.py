@@ -5,8 +5,8 @@ from copy import deepcopy
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from stillroom.history.cost import Piece
-from stillroom.history.entries import TEXT, Entry, Form, Part, Prompt, digest
+from stillroom.history.cost import Piece, size
+from stillroom.history.entries import TEXT, Entry, Form, Part, Prompt, Request, digest
 from stillroom.history.plan import Plan
 from stillroom.messages import Json, view, without_signed
 from stillroom.policy.model import Policy
@@ -22,11 +22,31 @@ class Row(NamedTuple):
     piece: Piece
 
 
+def tokens_of(rows: Sequence[Row]) -> int:
+    return size([row.piece for row in rows])
+
+
+def rows_sent(rows: Sequence[Row], last: Request, preamble: str) -> int:
+    """How many of the rows the provider has had in this form, under this preamble."""
+    if last.preamble not in (None, preamble):
+        return 0
+    for count in range(len(rows), 0, -1):
+        entry, before = rows[count - 1].entry, Prompt(preamble, rows[count - 2].sent if count > 1 else "")
+        if entry and entry.request is last:
+            return count
+        # A reply shows that there was a request, also if the host made it without us.
+        if entry and entry.message.role == "assistant" and entry.seen == before:
+            return count - 1
+    return 0
+
+
 def shell_of(messages: Sequence[Json]) -> dict[str, Any]:
     """OpenClaw expects its own fields on an assistant message; the other formats refuse any."""
     last = next((message for message in reversed(messages) if message["role"] == "assistant"), {})
-    shell = {name: last[name] for name in ("api", "provider", "model", "timestamp") if name in last}
-    shell = {**shell, "stopReason": "stop", "usage": _zeroed(last.get("usage", {}))} if "stopReason" in last else {}
+    shell = {}
+    if "stopReason" in last:
+        shell = {name: last[name] for name in ("api", "provider", "model", "timestamp") if name in last}
+        shell |= {"stopReason": "stop", "usage": _zeroed(last.get("usage", {}))}
     return {**shell, "role": "assistant", "content": [] if isinstance(last.get("content"), list) else ""}
 
 
@@ -124,7 +144,7 @@ class Layout:
         """The caller's own object, unless something in it changes."""
         wanted, entry, shell = row.form.message, row.entry, self.plan.shell
         if not entry or entry.position is None:
-            user = {"role": "user", "content": ""} | {name: shell[name] for name in ("timestamp",) if name in shell}
+            user = {"role": "user", "content": ""} | ({"timestamp": shell["timestamp"]} if "timestamp" in shell else {})
             return view(deepcopy(shell) if wanted.role == "assistant" else user).with_text(wanted.text)
         source = given[entry.position]
         if entry.signed and not row.thinks:

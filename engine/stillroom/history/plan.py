@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from stillroom.history.entries import Part, Parts
+from stillroom.history.entries import Entry, Part, Parts
 
 
 class Plan(NamedTuple):
@@ -24,6 +24,15 @@ class Plan(NamedTuple):
     """An empty assistant message in the conversation's format."""
     root: str = ""
     ref: str = ""
+
+    def applies_to(self, entries: Sequence[Entry]) -> bool:
+        """Not if it shows a message that only the store has, or if a result has come for a call that it set aside."""
+        if self.boundary >= len(entries) or (self.boundary and entries[self.boundary - 1].chain != self.covers):
+            return False
+        recent = entries[self.boundary :]
+        if any(entry.position is None for entry in [*recent, *(entries[index] for index in self.kept)]):
+            return False
+        return all(entry.answers is None or entry.answers >= self.boundary for entry in recent)
 
     def as_json(self) -> dict[str, Any]:
         return self._asdict() | {"parts": {chain: list(parts.items()) for chain, parts in self.parts.items()}}

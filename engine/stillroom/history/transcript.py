@@ -1,6 +1,5 @@
 """Reads a caller's messages into entries. Only what differs from the last call is read again."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -31,6 +30,12 @@ def _snapshot(value: Any) -> Any:
     return list(map(_snapshot, value)) if isinstance(value, list) else value
 
 
+def _pop(stacks: dict[str, list[Any]], key: str) -> None:
+    stacks[key].pop()
+    if not stacks[key]:
+        del stacks[key]
+
+
 class Transcript:
     def __init__(self, results: Results, session: str) -> None:
         self.results, self.session = results, session
@@ -42,8 +47,9 @@ class Transcript:
         """How many entries have their form."""
         self._inherited_at = 0
         self._steps: list[_Step] = []
-        self._calls: dict[str, tuple[int, ToolCall]] = {}
-        self._results_seen = Counter[str]()
+        # Stacks, so that taking a message back costs no more than reading it did.
+        self._calls: dict[str, list[tuple[int, ToolCall]]] = {}
+        self._alike: dict[str, list[Entry]] = {}
         self._plan = Plan()
 
     def read(self, messages: Sequence[Json]) -> None:
@@ -79,53 +85,57 @@ class Transcript:
         given = fingerprint(message)
         sent = digest(self._steps[-1].sent if self._steps else "", given)
         alias = self.journal.get(f"alias:{sent}") or {}
-        if not (alias.get("made") or ("plan" in alias and self._inherit(self.plan(alias["plan"]), position))):
+        is_ours = self._inherit(self.plan(alias["plan"]), position) if "plan" in alias else alias.get("made")
+        if not is_ours:
             originals = {slot: text for slot, ref in alias.get("refs", ()) if (text := self.original(ref))}
             self._append(with_texts(message, originals), alias.get("key", given), position, given)
         self._steps.append(_Step(message.source, sent, len(self.entries)))
 
     def _append(self, message: Message, key: str, position: int | None, given: str, identity: str = "") -> None:
-        entry = Entry(message, key, digest(self.entries[-1].chain if self.entries else "", key), position, given)
-        asked = [self._calls.get(output.call_id) for output in message.outputs]
-        unknown = ToolCall("", str(message.source.get("toolName") or message.source.get("name") or ""), {})
-        calls = [found[1] if found else unknown for found in asked]
-        entry.answers = min((found[0] for found in asked if found), default=None)
-        entry.calls = [
-            Call(call.name, call.args, int(output.failed) or None)
-            for call, output in zip(calls, message.outputs, strict=True)
-        ]
-        if self.entries:
-            last = self.entries[-1]
+        index, last = len(self.entries), self.entries[-1] if self.entries else None
+        entry = Entry(message, key, digest(last.chain if last else "", key), position, given)
+        if last:
             entry.turn, entry.standing = last.turn, last.standing
         if message.role == "user":
-            entry.turn = len(self.entries)
+            entry.turn = index
         elif message.role in ("system", "other"):
-            entry.standing = len(self.entries)
-        entry.identity = identity or digest(key, *map(written, calls))
+            entry.standing = index
+        answered = self._answered(message)
+        entry.answers = min((at for at, _ in answered if at is not None), default=None)
+        entry.calls = [
+            Call(call.name, call.args, exit_code=1 if output.failed else None)
+            for (_, call), output in zip(answered, message.outputs, strict=True)
+        ]
+        entry.identity = identity or digest(key, *(written(call) for _, call in answered))
+        entry.occurrence = len(self._alike.get(entry.identity, ()))
         self._look_up(entry)
-        self._register(entry)
+        for call in message.calls:
+            self._calls.setdefault(call.id, []).append((index, call))
+        self._alike.setdefault(entry.identity, []).append(entry)
+        self.entries.append(entry)
+
+    def _answered(self, message: Message) -> list[tuple[int | None, ToolCall]]:
+        """The call of each output, with its message's index if the history has it."""
+        unknown = None, ToolCall("", str(message.source.get("toolName") or message.source.get("name") or ""), {})
+        return [self._calls[each.call_id][-1] if each.call_id in self._calls else unknown for each in message.outputs]
 
     def _look_up(self, entry: Entry) -> None:
         if found := self.journal.get(f"request:{entry.chain}"):
             entry.request = Request(*found)
 
-    def _register(self, entry: Entry) -> None:
-        self._calls |= {call.id: (len(self.entries), call) for call in entry.message.calls}
-        entry.occurrence = self._results_seen[entry.identity]
-        self._results_seen[entry.identity] += 1
-        self.entries.append(entry)
-
     def _rewind(self, steps: int) -> None:
         del self._steps[steps:]
-        kept = self.entries[: self._steps[-1].entries if steps else 0]
-        self._clear(min(self.admitted, len(kept)))
-        for entry in kept:
-            self._register(entry)
+        self._truncate(self._steps[-1].entries if steps else 0)
         if not steps:
             self.inherited, self._inherited_at = Plan(), 0
 
-    def _clear(self, admitted: int = 0) -> None:
-        self.entries, self._calls, self._results_seen, self.admitted = [], {}, Counter(), admitted
+    def _truncate(self, length: int) -> None:
+        while len(self.entries) > length:
+            entry = self.entries.pop()
+            _pop(self._alike, entry.identity)
+            for call in entry.message.calls:
+                _pop(self._calls, call.id)
+        self.admitted = min(self.admitted, length)
 
     def _inherit(self, plan: Plan, position: int) -> bool:
         """Puts the original messages in the place of our notes, and of the kept messages before those."""
@@ -137,7 +147,7 @@ class Transcript:
         if len(self.entries) != len(plan.kept) or not len(stored) == len(names) == plan.boundary > 0:
             return False
         kept = dict(zip(plan.kept, self.entries, strict=True))
-        self._clear()
+        self._truncate(0)
         for index, ((key, identity, role), parts) in enumerate(zip(names, stored, strict=True)):
             if entry := kept.get(index):
                 self._append(entry.message, key, entry.position, entry.given, identity)

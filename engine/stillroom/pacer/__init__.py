@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from typing import NamedTuple
 
 from stillroom.distill.call import Call
 from stillroom.errors import StillroomError, reason_of
@@ -11,6 +12,16 @@ from stillroom.pacer.status import Progress
 from stillroom.results import Distilled, Results
 
 log = logging.getLogger("stillroom")
+
+
+class Paced(NamedTuple):
+    text: str
+    line: str = ""
+    """The status, for a host that sends it apart from the text."""
+
+    @property
+    def joined(self) -> str:
+        return self.text.removesuffix("\n") + "\n\n" + self.line if self.line else self.text
 
 
 class Pacer:
@@ -35,29 +46,28 @@ class Pacer:
         window: int | None = None,
         agent: str | None = None,
         workspace: Path | None = None,
-    ) -> str:
-        """The text for the model. Call it once for each result, and keep the answer: a second call counts again.
+    ) -> Paced:
+        """What the model gets. Call it once for each result, and keep the answer: a second call counts again.
 
         `reported_tokens` is the provider's size of the current prompt and `used_tokens` the caller's own count of it.
         """
         settings, text = self._settings, view.text
         if not settings["enabled"] or (settings["agents"] and agent not in settings["agents"]):
-            return text
+            return Paced(text)
         call, failed = call.inner(self._policy.settings), failed or bool(call.exit_code)
         try:
             if not failed and self._is_note(call):
                 self._runs.noted(session, run)
             if not self._gathers(call.tool):
-                return text
+                return Paced(text)
             state = self._runs.gathered(session, run)
             if settings["offload"]["enabled"] and workspace and not (failed or has_media or view.error):
-                text = self._offloaded(call, view, state, Path(workspace))
+                text = self._offloaded(call, view, state, workspace)
             progress = self._progress(state, reported_tokens, used_tokens, window)
-            line = progress.line(self._policy, call, view.source)
+            return Paced(text, progress.line(self._policy, call, view.source))
         except (StillroomError, TimeoutError) as error:
             log.warning("a result was not paced: %s", error)
-            return text
-        return text + ("\n" if text.endswith("\n") else "\n\n") + line
+            return Paced(text)
 
     def _is_note(self, call: Call) -> bool:
         sign = self._settings["notes"]["path_contains"]

@@ -12,7 +12,7 @@ from stillroom.pacer import folders
 from stillroom.pacer.runs import Run, plain_name
 from stillroom.results import Distilled, Results
 from stillroom.store.originals import ref_of
-from stillroom.store.statistics import Counts
+from stillroom.store.statistics import Counts, as_sent
 from stillroom.tokens import valid_unicode
 
 _RULE = "offload"  # its row in the statistics
@@ -81,5 +81,4 @@ class Offload:
         if view.ref:
             statistics.add(self._run.session, view.rule or "", Counts(tokens_out=tokens - view.tokens_out))
         else:
-            before = min(view.tokens_in, self._policy.settings["stats"]["baseline_tokens"])
-            statistics.add(self._run.session, _RULE, Counts(1, before, tokens))
+            statistics.add(self._run.session, _RULE, Counts(1, as_sent(view.tokens_in, self._policy.settings), tokens))

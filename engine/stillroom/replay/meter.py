@@ -9,6 +9,7 @@ from stillroom.evaluator.patterns import pattern
 from stillroom.markers import strings
 from stillroom.messages import Json, ToolCall, view
 from stillroom.policy.model import Policy
+from stillroom.store.statistics import as_sent
 
 
 class Measured(NamedTuple):
@@ -36,8 +37,7 @@ class Meter:
         return Measured(message, text, ((seen.role, text, len(seen.signed)), tokens))
 
     def as_sent(self, tokens: int) -> int:
-        """A host would have cut a longer output, so no more than this can be saved on one."""
-        return min(tokens, int(self.policy.settings["stats"]["baseline_tokens"]))
+        return as_sent(tokens, self.policy.settings)
 
     def tools(self, tools: Sequence[Json] | None) -> tuple[object, int]:
         text = json.dumps(tools, ensure_ascii=False) if tools else ""

@@ -15,6 +15,7 @@ from stillroom.policy.model import Policy
 from stillroom.replay.meter import Measured, Meter, shows
 from stillroom.replay.outcome import Outcome, Replayed, Saving, Unmatched
 from stillroom.replay.transcript import Said, Transcript
+from stillroom.store.statistics import baseline
 
 _CALL_CHARS = 120
 
@@ -137,6 +138,5 @@ def _names(tools: Sequence[Json]) -> set[object]:
 
 def general_rules(policy: Policy) -> set[str]:
     """The rules that would take a featureless output of an unknown tool, whether it failed or not."""
-    size = policy.settings["stats"]["baseline_tokens"]
-    probes = [ToolResult("?", Call(exit_code=code), policy, size) for code in (0, 1)]
+    probes = [ToolResult("?", Call(exit_code=code), policy, baseline(policy.settings)) for code in (0, 1)]
     return {rule.id for probe in probes for rule in policy.matching("rules", probe)}

@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from stillroom.errors import StoreError
+from stillroom.evaluator.facts import Settings
 from stillroom.store.database import Database
 
 
@@ -23,6 +24,16 @@ class Counts(NamedTuple):
 
     def as_json(self) -> dict[str, int]:
         return self._asdict() | {"saved": self.saved}
+
+
+def baseline(settings: Settings) -> int:
+    """Where a host would have cut a result anyway."""
+    return int(settings["stats"]["baseline_tokens"])
+
+
+def as_sent(tokens: int, settings: Settings) -> int:
+    """What a result of this size would have cost without us, and so the most that can be saved on it."""
+    return min(tokens, baseline(settings))
 
 
 _ADD = f"""

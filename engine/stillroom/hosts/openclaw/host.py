@@ -11,7 +11,6 @@ from stillroom.errors import StillroomError, StoreError
 from stillroom.evaluator.trace import Trace
 from stillroom.hosts.openclaw.middleware import Middleware, text_block
 from stillroom.messages import Json
-from stillroom.policy.model import Policy
 from stillroom.results import Distilled, Results
 from stillroom.tokens import ample_budget
 
@@ -37,10 +36,6 @@ class _AlreadySent(Results):
 
     def distill(self, text: str, call: Call, budget: int | None, session: str, trace: Trace | None = None) -> Distilled:
         return super().distill(text, call, budget or ample_budget(text), session, trace)
-
-    def policy_for(self, session: str) -> Policy:
-        """A compaction has to fit even while the distiller is switched off."""
-        return self.policy.adjusted("distill", {"enabled": True})
 
 
 class Host:

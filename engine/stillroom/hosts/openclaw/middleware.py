@@ -15,7 +15,7 @@ from stillroom.evaluator.patterns import pattern, patterns
 from stillroom.formats import untrusted
 from stillroom.hosts.openclaw.config import get
 from stillroom.messages import Json, view
-from stillroom.pacer import Pacer
+from stillroom.pacer import Paced, Pacer
 from stillroom.results import Distilled, Results
 from stillroom.tokens import ample_budget
 
@@ -104,12 +104,11 @@ class Middleware:
             if (found := each.search(ends, self._policy.deadline())) and found[0] not in shown:
                 yield found[0]
 
-    def _paced(self, call: Call, shown: Distilled, event: Json, context: Json, has_media: bool) -> tuple[str, str]:
-        """The text, and apart from it the status line, so that JSON still parses."""
+    def _paced(self, call: Call, shown: Distilled, event: Json, context: Json, has_media: bool) -> Paced:
         usage = context.get("usage") or {}
         reported = sum(usage.get(name) or 0 for name in ("input", "cacheRead", "cacheWrite", "output"))
         counted = round((context.get("requestBytes") or 0) / self._policy.settings["packer"]["chars_per_token"])
-        paced = self._pacer.pace(
+        return self._pacer.pace(
             call,
             shown,
             session=context.get("sessionId") or "",
@@ -123,10 +122,6 @@ class Middleware:
             # A sandboxed agent may not see the files that we could write.
             workspace=Path(event["cwd"]) if event.get("cwd") and not context.get("sandboxed") else None,
         )
-        if paced == shown.text:
-            return paced, ""
-        body, _, line = paced.rpartition("\n\n")
-        return shown.text if body + "\n" == shown.text else body, line
 
     def _redacted(self, details: object) -> object:
         """The host stores the details, and they repeat the output."""

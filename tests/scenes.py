@@ -202,6 +202,12 @@ def capsule_of_work(engine, _):
 
 
 @scene()
+def capsule_of_one_folder(engine, _):
+    reads = [exchange("openai", name, "pass", "read", {"path": f"/srv/shop/{name}.py"}) for name in "abc"]
+    yield engine.capsule([message for pair in reads for message in pair])
+
+
+@scene()
 def capsule_with_focus(engine, _):
     yield engine.capsule([user("Count the crates."), *loop("openai", 3)], focus="crate c0x7 or c1x14", budget=200)
 

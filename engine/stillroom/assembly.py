@@ -11,7 +11,8 @@ from typing import NamedTuple
 from stillroom.agent import Toolbox
 from stillroom.errors import InputError, StoreError
 from stillroom.history import Arrival, Assembler, History
-from stillroom.messages import Json, dialect_of_tools, tool_body, view, with_quoted_texts
+from stillroom.history.quoted import with_quoted_texts
+from stillroom.messages import Json, dialect_of_tools, leading_system, tool_body, view
 from stillroom.pacer import Pacer
 from stillroom.paths import PathLike
 from stillroom.prefilter import Prefilter
@@ -60,9 +61,8 @@ class Assembly:
         named = workspace or self.results.policy.settings["tiers"]["workspace"]
         folder = Path(named).expanduser() if named else None
         memory = self.tiers.text(folder, session)
-        start = next((index for index, message in enumerate(messages) if view(message).role != "system"), len(messages))
         if folder:
-            messages, start = self._without_memory(messages, start)
+            messages = self._without_memory(messages)
         offered = None if tools is None else self._tools(messages, tools, session, bool(memory))
         listed = json.dumps(offered, default=str) if offered else ""
         reserved = sum(self._count(part) for part in (listed, memory) if part)
@@ -84,7 +84,7 @@ class Assembly:
             ).joined
 
         history = self.history.assemble(messages, session, token_budget, reserved, paced, preamble, force)
-        sent = self._with_memory(history.messages, start, memory) if memory else history.messages
+        sent = self._with_memory(history.messages, memory) if memory else history.messages
         return Assembled(sent, offered, history.tokens + reserved, history.fits, history)
 
     def _redacted(self, text: str) -> str:
@@ -99,21 +99,22 @@ class Assembly:
         missing = set(ours) - {tool_body(tool).get("name") for tool in tools}
         return [*kept, *self.toolbox.definitions(dialect_of_tools(tools, messages), sorted(missing))]
 
-    def _with_memory(self, messages: list[Json], start: int, memory: str) -> list[Json]:
+    def _with_memory(self, messages: list[Json], memory: str) -> list[Json]:
         """Anthropic and OpenClaw take no system role in the list, so it is used only where the caller uses it."""
         with suppress(StoreError):
             if not self.results.store.sessions.get("", key := _memory_key(memory)):
                 self.results.store.sessions.set("", key, True)
+        start = len(leading_system(messages))
         added = {"role": messages[0]["role"] if start else "user", "content": memory}
         return [*messages[:start], added, *messages[start:]]
 
-    def _without_memory(self, messages: Sequence[Json], start: int) -> tuple[Sequence[Json], int]:
+    def _without_memory(self, messages: Sequence[Json]) -> Sequence[Json]:
         """A caller may hand back what an earlier call returned."""
-        index = max(start - 1, 0)
+        index = max(len(leading_system(messages)) - 1, 0)
         with suppress(StoreError):
             if messages and self.results.store.sessions.get("", _memory_key(view(messages[index]).text)):
-                return [*messages[:index], *messages[index + 1 :]], index
-        return messages, start
+                return [*messages[:index], *messages[index + 1 :]]
+        return messages
 
 
 def _memory_key(text: str) -> str:

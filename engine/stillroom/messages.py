@@ -1,7 +1,8 @@
 """One view of OpenAI chat, Anthropic and OpenClaw messages. A rewrite is a copy that keeps every unknown field."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import takewhile
 from typing import Any, Literal, NamedTuple
 
 from stillroom.errors import InputError
@@ -19,10 +20,9 @@ _ROLES: dict[object, Role] = {
     "toolResult": "tool",
     "function": "tool",
 }
+_TOOL_KEYS: dict[str, Dialect] = {"function": "openai", "input_schema": "anthropic", "parameters": "openclaw"}
 _MEDIA = ("image", "image_url", "input_image", "input_audio", "audio", "video_url", "document", "file")
 _CALLS = ("tool_use", "toolCall")
-_QUOTING = ("search_result", "document")
-_QUOTED_KEYS = ("content", "source", "text", "data", "title", "context")
 _READ = ("text", "tool_result", *_CALLS, *_MEDIA)
 # In place of a signature OpenClaw may note the field that the text came in, or keep OpenAI's reasoning item.
 _UNSIGNED = ("reasoning", "{")
@@ -86,26 +86,39 @@ class Message(NamedTuple):
 
 
 def view(source: Json) -> Message:
-    if not isinstance(source, Mapping) or not isinstance(source.get("role"), str):
-        raise InputError("each message must be a mapping with a 'role'")
-    role, blocks, text = _ROLES.get(source["role"], "other"), _blocks(source), _text(source)
+    role, blocks, text = _role(source), _blocks(source), _text(source)
     if role != "other" and not isinstance(source.get("content"), str | list | None):
         raise InputError(_BAD_CONTENT)
-    results = [block for block in blocks if block.get("type") == "tool_result" and role == "user"]
-    media = sum(block.get("type") in _MEDIA for holder in (source, *results) for block in _blocks(holder))
+    media = _media(blocks)
     if role == "tool":
         call_id = source.get("tool_call_id") or source.get("toolCallId") or ""
         return Message(source, role, "", (), [ToolOutput(call_id, text, bool(source.get("isError")))], media)
-    outputs = [ToolOutput(block.get("tool_use_id", ""), _text(block), bool(block.get("is_error"))) for block in results]
-    requests = [*(source.get("tool_calls") or ()), *(b for b in blocks if b.get("type") in _CALLS)]
-    requests += filter(None, [source.get("function_call")])  # OpenAI's older form, which has no id
+    outputs, requests = [], list(source.get("tool_calls") or ())
+    for block in blocks:
+        if block.get("type") in _CALLS:
+            requests.append(block)
+        elif block.get("type") == "tool_result" and role == "user":
+            outputs.append(ToolOutput(block.get("tool_use_id", ""), _text(block), bool(block.get("is_error"))))
+            media += _media(_blocks(block))
+    if source.get("function_call"):  # OpenAI's older form, which has no id
+        requests.append(source["function_call"])
     return Message(source, "tool" if outputs and not text else role, text, list(map(_call, requests)), outputs, media)
+
+
+def leading_system(messages: Sequence[Json]) -> list[Message]:
+    return list(takewhile(lambda message: message.role == "system", map(view, messages)))
 
 
 def without_signed(source: Json) -> Json:
     """The message without the blocks of `Message.signed`."""
     lists = [name for name in ("content", "thinking_blocks") if isinstance(source.get(name), list)]
     return {**source, **{name: [block for block in source[name] if not _is_signed(block)] for name in lists}}
+
+
+def _role(source: Json) -> Role:
+    if not isinstance(source, Mapping) or not isinstance(source.get("role"), str):
+        raise InputError("each message must be a mapping with a 'role'")
+    return _ROLES.get(source["role"], "other")
 
 
 def _is_signed(block: Json) -> bool:
@@ -117,9 +130,15 @@ def _is_signed(block: Json) -> bool:
 
 def _blocks(holder: Json) -> list[Json]:
     content = holder.get("content")
-    if isinstance(content, list) and not all(isinstance(block, Mapping) for block in content):
+    if not isinstance(content, list):
+        return []
+    if not all(isinstance(block, Mapping) for block in content):
         raise InputError(_BAD_CONTENT)
-    return content if isinstance(content, list) else []
+    return content
+
+
+def _media(blocks: Sequence[Json]) -> int:
+    return len([block for block in blocks if block.get("type") in _MEDIA])
 
 
 def _is_text(block: Json) -> bool:
@@ -165,31 +184,13 @@ def tool_body(tool: Json) -> Json:
 def dialect_of_tools(tools: Sequence[Json], messages: Sequence[Json] = ()) -> Dialect:
     """The form that a tool added to this list must have."""
     for tool in tools:
-        if "function" in tool or "input_schema" in tool or "parameters" in tool:
-            return "openai" if "function" in tool else "anthropic" if "input_schema" in tool else "openclaw"
-    types = {block.get("type") for message in messages for block in _blocks(message)}
-    return "anthropic" if "tool_use" in types else "openclaw" if "toolCall" in types else "openai"
-
-
-def with_quoted_texts(source: Json, change: Callable[[str], str]) -> Json:
-    """Changes the text inside the search results and plain-text documents that an Anthropic tool result holds."""
-
-    def changed(holder: Any, quoted: bool) -> Any:
-        if isinstance(holder, list):
-            return [changed(block, quoted) for block in holder]
-        if not isinstance(holder, Mapping):
-            return change(holder) if quoted and isinstance(holder, str) else holder
-        inside = quoted or holder.get("type") in _QUOTING
-        keys = [] if holder.get("type") == "base64" else [key for key in _QUOTED_KEYS if key in holder]
-        return {**holder, **{key: changed(holder[key], inside) for key in keys}}
-
-    content = source.get("content") if isinstance(source, Mapping) and source.get("role") == "user" else None
-    if not isinstance(content, list) or not any(map(_quotes, content)):
-        return source
-    return {**source, "content": [changed(block, False) if _quotes(block) else block for block in content]}
-
-
-def _quotes(block: object) -> bool:
-    if not isinstance(block, Mapping) or block.get("type") != "tool_result":
-        return False
-    return any(inner.get("type") in _QUOTING for inner in _blocks(block))
+        for key, dialect in _TOOL_KEYS.items():
+            if key in tool:
+                return dialect
+    for message in reversed(messages):
+        if _role(message) == "assistant" and message.get("tool_calls"):
+            return "openai"
+        for block in _blocks(message):
+            if block.get("type") in _CALLS:
+                return "anthropic" if block["type"] == "tool_use" else "openclaw"
+    return "openai"

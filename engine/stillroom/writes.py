@@ -13,9 +13,9 @@ def written(call: Call, policy: Policy) -> object:
     call = call.inner(settings)
     line = call.command_line(settings)
     redirects = line and pattern(guard["writing_command"]).search(line, policy.deadline(len(line)))
-    return (
-        _without(call.args, guard["old_text_args"]) if redirects or call.family(settings) in guard["families"] else None
-    )
+    if redirects or call.family(settings) in guard["families"]:
+        return _without(call.args, guard["old_text_args"])
+    return None
 
 
 def _without(value: Any, names: list[str]) -> Any:

@@ -59,11 +59,14 @@ settings:
       file_pull: 3
       window: 200
       chars: 6000
+      folder_files: 3
+      folder_slashes: 3
     todos:
       tools: [todowrite, todo_write, write_todos, update_plan, taskcreate, taskupdate]
       text: [content, step, subject, title, description]
       id: [taskId, id]
       given_id: '(?<=#)\w+'
+      status: status
       closed: [completed, done, cancelled, deleted]
   guard:
     phrases: {capsule_header: true, capsule_passages: true}

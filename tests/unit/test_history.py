@@ -60,10 +60,10 @@ def test_a_short_history_is_the_callers_own_objects(assemble, dialect):
     assert list(map(id, sent)) == list(map(id, messages))
 
 
-@pytest.mark.parametrize("messages", ["hello", None, [3], [{"content": "x"}], [user(["x"])]])
+@pytest.mark.parametrize("messages", ["hello", None, [3], [{"content": "x"}], [user(["x"])], [TASK, 3]])
 def test_malformed_messages_are_refused(engine, messages):
     with pytest.raises(InputError):
-        engine.assemble(messages, session="s")
+        engine.assemble(messages, [], "s")
 
 
 def test_an_empty_history_fits(assemble):

@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from stillroom.arguments import optional, optional_budget
 from stillroom.capsule import audit, merkle, record, todos
-from stillroom.capsule.history import events
+from stillroom.capsule.events import events
 from stillroom.capsule.names import Names
+from stillroom.capsule.notes import AUTHORS
 from stillroom.capsule.passages import Passages
 from stillroom.capsule.record import Record, Recorder
 from stillroom.capsule.sections import Sheet, Surroundings
-from stillroom.errors import StillroomError, StoreError
+from stillroom.errors import StillroomError
 from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.trace import Trace
@@ -53,7 +54,7 @@ class Capsules:
         records, root, ref = self._store(messages, session)
         if not records:
             return Capsule("", root, ref)
-        sheet = take_notes(records, policy, budget, self._recorder.clean(focus or ""), trace=trace, around=around)
+        sheet = _take_notes(records, policy, budget, self._recorder.clean(focus or ""), trace=trace, around=around)
         text = sheet.text(policy.say("capsule_header", messages=len(messages), ref=ref), policy.say("capsule_footer"))
         if text and (names := sheet.index(policy.say("capsule_index"), policy.say("capsule_index_footer"))):
             text += f"\n{names}"
@@ -69,29 +70,20 @@ class Capsules:
         if not Condition(self._settings["refers_back"])(facts):
             return None
         records, _, ref = self._store(messages, session)
-        sheet = take_notes(records, policy, self._settings["passage_tokens"], question, only_focus=True)
+        sheet = _take_notes(records, policy, self._settings["passage_tokens"], question, only_focus=True)
         frame = policy.say("capsule_passages", ref=ref), policy.say("capsule_footer")
         text = sheet.text(*frame)
         return None if text == "\n".join(frame) else text
 
     def stored(self, ref: str, session: str | None) -> str | None:
         """The messages behind a ref. Every line starts with its message's number and its origin."""
-        if not (manifests := self._histories.manifests(ref, session) if ref else []):
+        if (records := audit.verified(self._histories, ref, session)) is None:
             return None
-        manifest = manifests[0]
-        if merkle.root(manifest.leaves) != manifest.root:
-            raise StoreError(f"the messages of {ref} are not those that were stored; run stillroom audit")
-        bodies, records = self._histories.bodies(manifest.history), []
-        for number, leaf in enumerate(manifest.leaves, 1):
-            if (text := audit.intact(leaf, bodies)) is None:
-                raise StoreError(f"message #{number} of {ref} is not as it was stored; run stillroom audit")
-            records.append(record.decode(text))
-        return "\n".join(
-            f"{head}: {line}"
-            for event in events(records, self._policy, self._policy.deadline(_size(records)))
-            for head in [event.head(self._policy)]
-            for line in event.part.content.splitlines() or [""]
-        )
+        lines = []
+        for event in events(records, self._policy, self._policy.deadline(_size(records))):
+            head = event.head(self._policy)
+            lines += [f"{head}: {line}" for line in event.part.content.splitlines() or [""]]
+        return "\n".join(lines)
 
     def _store(self, messages: Sequence[Message], session: str) -> tuple[list[Record], str, str]:
         recorded = list(map(self._recorder, messages))
@@ -101,7 +93,7 @@ class Capsules:
         return records, root, ref
 
 
-def take_notes(
+def _take_notes(
     records: Sequence[Record],
     policy: Policy,
     budget: int,
@@ -116,14 +108,17 @@ def take_notes(
     try:
         history = list(events(records, policy, deadline()))
         notes = [*Passages(history, policy, deadline()).notes(focus), *todos.notes(history, policy, deadline())]
-        notes += [] if only_focus else Names(history, policy, deadline()).notes(around.shown)
-        said = [note for note in notes if note.source in ("user", "assistant")]
+        if not only_focus:
+            notes += Names(history, policy, deadline()).notes(around.shown)
         for section in policy.matching("capsule_sections", facts, trace):
             facts.deadline = deadline()
-            if focus if section.get("focus") else not only_focus:
+            if section.get("focus"):
+                if focus:
+                    sheet.add(section, notes, facts, trace)
+            elif not only_focus:
                 sheet.add(section, notes, facts, trace)
-            elif only_focus and any("supersede" in step for step in section["steps"]):
-                sheet.score(section, said, facts)  # only to learn which passages are outdated
+            elif any("supersede" in step for step in section["steps"]):  # only to learn which passages are outdated
+                sheet.score(section, [note for note in notes if note.source in AUTHORS], facts)
     except TimeoutError:
         raise StillroomError("the capsule ran out of time (settings.evaluator.timeout_ms)") from None
     return sheet

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from stillroom.capsule.history import Event, Note
+from stillroom.capsule.events import Event
+from stillroom.capsule.notes import Note
 from stillroom.evaluator.patterns import Deadline, pattern
 from stillroom.policy.model import Policy
 
@@ -28,7 +29,7 @@ class Names:
         for event in self._events:
             for path in event.files if event.part.origin == "call" else ():
                 uses[path].append(event)
-        folder = _shared_folder(uses)
+        folder = self._shared_folder(uses)
         lead = Note("name", 0, say("capsule_folder", folder=folder), "")
         for path, calls in uses.items():
             latest = max(calls, key=lambda event: (event.edits, event.message))
@@ -58,7 +59,7 @@ class Names:
                 mentions[name][origin] = mentions[name].get(origin, 0) + gain
                 if name not in homes or claim >= homes[name][0]:
                     homes[name] = claim, home
-        endings = {path.split("/", cut)[-1]: file for path, file in files.items() for cut in range(path.count("/") + 1)}
+        endings = {ending: file for path, file in files.items() for ending in _endings(path)}
         for name, (_, home) in homes.items():
             score = sum(total ** tuning["saturation"] for total in mentions[name].values())
             if file := endings.get(name.removeprefix("./")):
@@ -75,9 +76,14 @@ class Names:
         found = pattern(self._tuning["match"]).findall(" ".join(dict.fromkeys(words)), self._deadline)
         return list(dict.fromkeys(found))
 
+    def _shared_folder(self, paths: Iterable[str]) -> str:
+        """The folder that saves most by being spelled out only once."""
+        folders = Counter(path[: end + 1] for path in paths for end, char in enumerate(path) if char == "/")
+        best = max(folders, key=lambda folder: (folders[folder] - 1) * len(folder), default="")
+        pays = folders[best] >= self._tuning["folder_files"] and best.count("/") >= self._tuning["folder_slashes"]
+        return best if pays else ""
 
-def _shared_folder(paths: Iterable[str]) -> str:
-    """The folder that saves most by being spelled out only once."""
-    folders = Counter(path[: end + 1] for path in paths for end, char in enumerate(path) if char == "/")
-    best = max(folders, key=lambda folder: (folders[folder] - 1) * len(folder), default="")
-    return best if folders[best] > 2 and best.count("/") > 2 else ""
+
+def _endings(path: str) -> list[str]:
+    """The names that a file goes by: `a/b.py` and `b.py`."""
+    return [path.split("/", cut)[-1] for cut in range(path.count("/") + 1)]

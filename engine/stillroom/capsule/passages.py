@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from stillroom.capsule.history import Event, Note
+from stillroom.capsule.events import Event
+from stillroom.capsule.notes import AUTHORS, OUTPUTS, Note
+from stillroom.capsule.record import one_line
 from stillroom.evaluator.patterns import Deadline, pattern
 from stillroom.evaluator.relevance import Index, terms
 from stillroom.formats import noise
@@ -11,7 +13,6 @@ from stillroom.policy.model import Policy
 
 _FENCED = re.compile(r"^[ \t]*(?:```|~~~)[^`\n]*\n(.*?)(?:^[ \t]*(?:```|~~~)[ \t\r]*$|\Z)", re.MULTILINE | re.DOTALL)
 _ITEM = re.compile(r"(?:[-*+•]|\d+[.)]) ")
-_AUTHORS = ("user", "assistant")
 
 
 class Passages:
@@ -19,7 +20,8 @@ class Passages:
         self._events, self._policy, self._deadline = events, policy, deadline
         self._limits = limits = policy.settings["capsule"]
         self._boundary = pattern(limits["sentence_end"])
-        self._pieces = re.compile(rf"\S(?:.{{0,{limits['note_chars']}}}(?!\S)|.{{{limits['note_chars']}}})").findall
+        size = limits["note_chars"]
+        self._piece = re.compile(rf"\S(?:.{{0,{size}}}(?!\S)|.{{{size}}})")  # whole words, unless one is too long
         self._latest = {event.part.origin: event.message for event in events}
         self._last_run = {(event.tool, str(event.args)): event.part.call_id for event in events}
         asked = [event for event in events if event.part.origin == "user"]
@@ -31,59 +33,67 @@ class Passages:
         relevant = self._relevant(focus) if focus else ()
         for index, event in enumerate(self._events):
             origin, whole = event.part.origin, index in relevant
-            if origin in _AUTHORS:
+            if origin in AUTHORS:
                 yield from self._sentences(event)
             elif origin == "call":
                 yield from self._call(event, whole)
-            elif origin in ("tool", "host"):
+            elif origin in OUTPUTS:
                 yield from self._lines(event, origin, whole)
 
     def _relevant(self, focus: str) -> list[int]:
         tuning = self._policy.settings["relevance"]
         wanted = terms(focus[-tuning["query_chars"] :], tuning)
-        texts = [event.part.content if event.part.origin in ("call", "tool", "host") else "" for event in self._events]
+        texts = [event.part.content if event.part.origin in ("call", *OUTPUTS) else "" for event in self._events]
         scores = Index(texts).scores(wanted, tuning) if wanted and texts else {}
         return sorted(scores, key=lambda index: (scores[index], index))[-self._limits["searched_outputs"] :]
 
     def _sentences(self, event: Event) -> Iterator[Note]:
-        origin, head, number = event.part.origin, event.head(self._policy), event.message
+        head, shared = event.head(self._policy), self._author_labels(event)
+        position, lead = 0, None
+        for index, block in enumerate(_FENCED.split(event.part.text.removeprefix("\ufeff"))):
+            is_code = index % 2 == 1  # the split gives prose and fenced code in turn
+            for sentence in block.split("\n") if is_code else self._split(block):
+                is_item = is_code or _ITEM.match(sentence)
+                for text in self._cut(sentence):
+                    labels = shared if position else [*shared, "opening"]
+                    if is_code:
+                        labels = [*labels, "example" if lead else "code"]
+                    note = Note(event.part.origin, event.message, head, text, labels, position)
+                    if is_item:
+                        note.lead = lead
+                    else:
+                        lead = note if text.rstrip("*").endswith((":", "：")) else None
+                    position += 1
+                    yield note
+            if is_code:
+                lead = None
+
+    def _author_labels(self, event: Event) -> list[str]:
+        origin, number = event.part.origin, event.message
         labels = [origin, *(label for label, message in self._requests.items() if message == number)]
-        if all(self._latest.get(other, 0) <= number for other in _AUTHORS if other != origin):
+        if all(self._latest.get(other, 0) <= number for other in AUTHORS if other != origin):
             labels.append("unanswered")
         if len(event.part.text) > self._limits["long_chars"]:
             labels.append("long")
-        position, lead = 0, None
-        for index, block in enumerate(_FENCED.split(event.part.text.removeprefix("\ufeff"))):
-            code = index % 2
-            for sentence in block.split("\n") if code else self._split(block):
-                item = code or _ITEM.match(sentence)
-                for text in self._cut(sentence):
-                    own = [*labels, "opening"] if not position else labels
-                    own = [*own, "example" if lead else "code"] if code else own
-                    note = Note(origin, number, head, text, own, position, lead if item else None)
-                    position += 1
-                    if not item:
-                        lead = note if text.rstrip("*").endswith((":", "：")) else None
-                    yield note
-            lead = None if code else lead
+        return labels
 
     def _split(self, prose: str) -> list[str]:
         return [each.strip() for each in self._boundary.compiled.split(prose, timeout=self._deadline())]
 
     def _cut(self, text: str) -> list[str]:
-        """On one line, so that no quoted text can pose as another note."""
-        text = " ".join(text.split())
+        text = one_line(text)
         if len(text) <= self._limits["note_chars"]:
             return [text] if text else []
-        return "…\n…".join(self._pieces(text)).split("\n")
+        return "…\n…".join(self._piece.findall(text)).split("\n")
 
     def _call(self, event: Event, whole: bool) -> Iterator[Note]:
         size, full = self._limits["call_chars"], event.command or event.part.content.replace("\n", ", ")
-        gist = " ".join(full.strip().partition("\n")[0][: size + 1].split())
+        gist = one_line(full.strip().partition("\n")[0][: size + 1])
         if len(gist) > size or "\n" in full.strip():
             gist = gist[:size] + "…"
         if gist:
-            yield Note("call", event.message, event.head(self._policy), gist, self._labels(event), -2)
+            before_a_gap = -2  # the arguments' lines start at 0
+            yield Note("call", event.message, event.head(self._policy), gist, self._labels(event), before_a_gap)
         if whole and gist.endswith("…"):
             yield from self._lines(event, "argument", whole)
 

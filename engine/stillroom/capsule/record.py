@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from stillroom.capsule import merkle
 from stillroom.errors import InputError
 from stillroom.evaluator.patterns import pattern
-from stillroom.messages import Message
+from stillroom.messages import Message, Role, ToolCall, ToolOutput
 from stillroom.results import Results
 from stillroom.tokens import valid_unicode
 
@@ -41,6 +41,18 @@ def decode(text: str) -> Record:
     return list(map(Part._make, json.loads(text)))
 
 
+def message_of(record: Record, role: Role) -> Message:
+    calls = [ToolCall(part.call_id, part.tool, part.args or {}) for part in record if part.origin == "call"]
+    outputs = [ToolOutput(part.call_id, part.text, part.failed) for part in record if part.origin == "tool"]
+    text = "".join(part.text for part in record if part.origin not in ("call", "tool"))
+    return Message({"role": role}, role, text, calls, outputs, 0)
+
+
+def one_line(text: str) -> str:
+    """So that no quoted text can pose as another note."""
+    return " ".join(text.split())
+
+
 class Recorded(NamedTuple):
     record: Record
     leaf: bytes
@@ -66,14 +78,14 @@ class Recorder:
         return known
 
     def _record(self, message: Message) -> Record:
-        return [
-            *(Part("tool", self.clean(each.text), str(each.call_id), failed=each.failed) for each in message.outputs),
-            *(part for part in self.authored(self.clean(message.text), message.role) if part.text.strip()),
-            *(
-                Part("call", "", str(call.id), " ".join(self.clean(str(call.name)).split()), self._arguments(call.args))
-                for call in message.calls
-            ),
+        record = [
+            Part("tool", self.clean(each.text), str(each.call_id), failed=each.failed) for each in message.outputs
         ]
+        record += [part for part in self.authored(self.clean(message.text), message.role) if part.text.strip()]
+        for call in message.calls:
+            tool = one_line(self.clean(str(call.name)))
+            record.append(Part("call", call_id=str(call.id), tool=tool, args=self._arguments(call.args)))
+        return record
 
     def clean(self, text: str) -> str:
         if len(text) > self._capacity:

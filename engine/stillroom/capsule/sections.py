@@ -1,15 +1,13 @@
-"""Scores notes by the policy's sections, shares the budget between those, and prints what the packer keeps."""
+"""Scores notes by the policy's sections, and shares the budget between those."""
 
-import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Collection, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from stillroom.capsule.history import Note
+from stillroom.capsule.notes import AUTHORS, Note
+from stillroom.capsule.page import Page, Place
 from stillroom.evaluator.facts import Facts
-from stillroom.evaluator.packer import pack
 from stillroom.evaluator.trace import Trace
 from stillroom.evaluator.units import Units
 from stillroom.policy.model import Entry, Policy
@@ -25,12 +23,6 @@ class Surroundings(NamedTuple):
     """The text of the other messages. Its names are not listed."""
     whole: Collection[int] = ()
     """The numbers of the old messages whose text is still shown in full. They are not quoted."""
-
-
-class Place(NamedTuple):
-    section: int
-    urgency: float
-    outdated: bool
 
 
 class Sheet:
@@ -63,7 +55,7 @@ class Sheet:
             budget = self._around.index_tokens
             self._indexes.add(len(self._titles))
         for note, urgency in self._ranked(notes, units, section, budget):
-            earlier = self._places.get(note, Place(len(self._titles), 0, note in self._dropped))
+            earlier = self._places.get(note, Place(len(self._titles), urgency=0, outdated=note in self._dropped))
             self._places[note] = earlier._replace(urgency=max(urgency, earlier.urgency))
         self._titles.append(section["title"])
 
@@ -95,14 +87,12 @@ class Sheet:
         spent, heads, texts = 0.0, set(), set()
         for index in sorted(wanted, key=lambda index: (merit(index), index), reverse=True):
             note = notes[index]
-            quoted = note.source in ("user", "assistant") and note.message in self._around.whole
+            quoted = note.source in AUTHORS and note.message in self._around.whole
             if quoted or (note.text and units.texts[index] in texts):
                 continue
             size = cost(note.text) + (0 if note.head in heads else cost(note.head))
-            yield (
-                note,
-                inf if index in units.pinned or spent < section.get("reserve", 0) else share / (spent + size / 2),
-            )
+            is_sure = index in units.pinned or spent < section.get("reserve", 0)
+            yield note, inf if is_sure else share / (spent + size / 2)
             heads.add(note.head)
             texts.add(units.texts[index])
             if (spent := spent + size) > budget * tuning["lookahead"]:
@@ -111,66 +101,13 @@ class Sheet:
     def text(self, header: str, footer: str) -> str | None:
         """None if not even the header and the footer fit."""
         places = {note: place for note, place in self._places.items() if place.section not in self._indexes}
-        return self._packed(places, self._budget, header, footer)
+        return Page(self._policy, self._titles, places).text(header, footer, self._budget)
 
     def index(self, header: str, footer: str) -> str | None:
         """The sections that have a budget of their own. None if they hold nothing."""
         places = {note: place for note, place in self._places.items() if place.section in self._indexes}
-        text = self._packed(places, self._around.index_tokens, header, footer)
+        text = Page(self._policy, self._titles, places).text(header, footer, self._around.index_tokens)
         return None if text == f"{header}\n{footer}" else text
-
-    def _packed(self, places: Mapping[Note, Place], budget: int, header: str, footer: str) -> str | None:
-        keys: dict[object, int] = {}
-        shown: list[str] = []
-        parents: dict[int, int] = {}
-        entries: dict[int, tuple[int, Note]] = {}
-
-        def unit(key: object, text: str, parent: int | None = None) -> int:
-            if key not in keys:
-                keys[key] = len(shown)
-                shown.append(text)
-                if parent is not None:
-                    parents[keys[key]] = parent
-            return keys[key]
-
-        def enter(section: int, note: Note) -> int:
-            above = enter(section, note.lead) if note.lead else unit(section, self._titles[section])
-            if not note.lead or note.lead.head != note.head:
-                above = unit((section, note.head), f"{note.head}:", above)
-            index = unit((section, note), note.text and f" {note.text}", above)
-            entries[index] = section, note
-            return index
-
-        urgencies = {enter(place.section, note): place.urgency for note, place in places.items()}
-        units = Units(shown, parents=parents, scores=[urgencies.get(index, 0) for index in range(len(shown))])
-
-        def render(kept: list[int]) -> str:
-            return "\n".join([header, *self._lines([entries[index] for index in kept if index in entries]), footer])
-
-        tuning = self._policy.settings["packer"] | {"cost_power": 0}
-        packed = pack(units, render, budget, self._policy.tokenizer, tuning)
-        return packed.text if packed else None
-
-    def _lines(self, kept: list[tuple[int, Note]]) -> Iterator[str]:
-        """A name that the other notes already show is not listed again."""
-        page = "\n".join(f"{note.head} {note.text}" for _, note in kept)
-        kept = [(at, note) for at, note in kept if note.source != "name" or page.count(note.text) == 1 or not note.text]
-        kept.sort(key=lambda row: (row[0], row[1].message, row[1].head, row[1].position))
-        for section, rows in groupby(kept, lambda row: row[0]):
-            yield self._titles[section]
-            for head, notes in groupby((note for _, note in rows), lambda note: note.head):
-                text = self._joined([note for note in notes if note.text])
-                yield f"{head}: {text}" if text else head
-
-    def _joined(self, notes: Sequence[Note]) -> str:
-        text = ""
-        for before, note in zip([None, *notes], notes, strict=False):
-            if before:
-                text += ", " if note.source == "name" else " " if note.position == before.position + 1 else " … "
-            outdated = note in self._places and self._places[note].outdated
-            text += self._policy.say("capsule_outdated", text=note.text) if outdated else note.text
-        # Quoted and escaped, so that it ends where we say it does.
-        return json.dumps(text, ensure_ascii=False) if notes and notes[0].source in ("tool", "host") else text
 
 
 def _units(notes: Sequence[Note]) -> Units:

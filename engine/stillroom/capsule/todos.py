@@ -1,10 +1,12 @@
 """Notes on what is still open in the agent's own task list."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from stillroom.capsule.history import Event, Note
+from stillroom.capsule.events import Event
+from stillroom.capsule.notes import Note
+from stillroom.capsule.record import one_line
 from stillroom.evaluator.conditions import globs
 from stillroom.evaluator.patterns import Deadline, pattern
 from stillroom.policy.model import Policy
@@ -21,17 +23,25 @@ def notes(events: Sequence[Event], policy: Policy, deadline: Deadline) -> Iterat
             if call_id in tasks and (given := pattern(rules["given_id"]).search(event.part.text, deadline)):
                 tasks[given[0]] = tasks.pop(call_id)
             continue
-        items: dict[str, dict[str, str]] = defaultdict(dict)
-        for name, value in (event.args or {}).items():
-            item, _, field = name.rpartition(".")
-            items[item][field] = value
-        if any(item and "status" in fields for item, fields in items.items()) or not any(items[""].values()):
+        items = _items(event.args or {})
+        is_list = any(item and rules["status"] in fields for item, fields in items.items())
+        if is_list or not any(items[""].values()):
             tasks.clear()
         for item, fields in items.items():
             key = item or next((fields[name] for name in rules["id"] if name in fields), call_id)
-            text = next((" ".join(fields[name].split()) for name in rules["text"] if name in fields), "")
-            if fields.get("status") in rules["closed"]:
+            text = next((one_line(fields[name]) for name in rules["text"] if name in fields), "")
+            if fields.get(rules["status"]) in rules["closed"]:
                 tasks.pop(key, None)
             elif text:
                 tasks[key] = Note("todo", event.message, event.head(policy), text, ["todo"])
+    # Not consecutive, so that two tasks never read as one.
     return (replace(note, position=2 * index) for index, note in enumerate(tasks.values()))
+
+
+def _items(args: Mapping[str, str]) -> dict[str, dict[str, str]]:
+    """Flat arguments by the object that held them, such as `todos.0`. The call's own are under the empty name."""
+    items: dict[str, dict[str, str]] = defaultdict(dict)
+    for name, value in args.items():
+        item, _, field = name.rpartition(".")
+        items[item][field] = value
+    return items

@@ -4,7 +4,6 @@ import logging
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 from threading import Lock, RLock
 
 from stillroom.arguments import optional_budget
@@ -12,7 +11,7 @@ from stillroom.capsule import Capsules
 from stillroom.history.arrivals import Annotate
 from stillroom.history.conversation import Conversation, History
 from stillroom.history.entries import fingerprint
-from stillroom.messages import Json, view
+from stillroom.messages import Json, leading_system, view
 from stillroom.results import Results
 
 log = logging.getLogger("stillroom")
@@ -44,7 +43,7 @@ class Assembler:
         as too long.
         """
         optional_budget("token_budget", token_budget)
-        system = list(takewhile(lambda message: message.role == "system", map(view, messages)))
+        system = leading_system(messages)
         rest = list(messages)[len(system) :]
         name = (session, "" if session or not rest else fingerprint(view(rest[0])))
         with self._locks[hash(name) % _LOCKS]:

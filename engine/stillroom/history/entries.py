@@ -12,14 +12,16 @@ from stillroom.markers import strings
 from stillroom.messages import Message, Role, ToolCall
 from stillroom.policy.model import Policy
 
+_JSON = json.JSONEncoder(ensure_ascii=False, default=str)
+
 
 def digest(*parts: str) -> str:
-    text = "".join(f"{len(part)}:{part}" for part in parts)
+    text = "".join([f"{len(part)}:{part}" for part in parts])
     return blake2b(text.encode(errors="surrogatepass"), digest_size=12).hexdigest()
 
 
 def written(call: ToolCall) -> str:
-    return f"{call.name} {json.dumps(call.args, ensure_ascii=False, default=str)}"
+    return f"{call.name} {_JSON.encode(call.args)}"
 
 
 def fingerprint(message: Message) -> str:
@@ -47,6 +49,8 @@ def texts_of(message: Message) -> dict[int, str]:
 
 
 def with_texts(message: Message, texts: Mapping[int, str]) -> Message:
+    if not texts:
+        return message
     outputs = [output._replace(text=texts.get(slot, output.text)) for slot, output in enumerate(message.outputs)]
     return message._replace(text=texts.get(TEXT, message.text), outputs=outputs)
 

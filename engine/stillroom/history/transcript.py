@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from stillroom.capsule.audit import verified
+from stillroom.capsule.record import message_of
 from stillroom.distill.call import Call
 from stillroom.errors import InputError, StoreError
-from stillroom.history import archive
 from stillroom.history.entries import Entry, Request, digest, fingerprint, with_texts, written
 from stillroom.history.journal import Journal
 from stillroom.history.plan import Plan
@@ -141,17 +142,17 @@ class Transcript:
         """Puts the original messages in the place of our notes, and of the kept messages before those."""
         names = [name for key in plan.names for name in self.journal.get(f"names:{key}") or ()]
         try:
-            stored = list(archive.records(self.results.store, plan.ref, self.session))
+            stored = verified(self.results.store.histories, plan.ref, self.session) or []
         except StoreError:
             return False
         if len(self.entries) != len(plan.kept) or not len(stored) == len(names) == plan.boundary > 0:
             return False
         kept = dict(zip(plan.kept, self.entries, strict=True))
         self._truncate(0)
-        for index, ((key, identity, role), parts) in enumerate(zip(names, stored, strict=True)):
+        for index, ((key, identity, role), record) in enumerate(zip(names, stored, strict=True)):
             if entry := kept.get(index):
                 self._append(entry.message, key, entry.position, entry.given, identity)
             else:
-                self._append(archive.message_of(parts, role), key, None, "", identity)
+                self._append(message_of(record, role), key, None, "", identity)
         self.inherited, self._inherited_at = plan, position + 1
         return True

@@ -45,6 +45,8 @@ SETTINGS = {
             file_pull=number("How much a file is preferred to a message as the place to list a name under.", 0),
             window=integer("How many of the latest texts, calls and outputs are searched for identifiers.", 1),
             chars=integer("How much of each end of one is searched.", 1),
+            folder_files=integer("A folder is spelled out only once if so many of the files are in it.", 2),
+            folder_slashes=integer("And if its path has so many slashes.", 1),
         ),
         todos=record(
             "How the agent's task list is read.",
@@ -52,7 +54,8 @@ SETTINGS = {
             text=array("Fields that hold a task's wording.", _WORD),
             id=array("Fields that hold a task's id.", _WORD),
             given_id=pattern("The id in the output of a call that adds one task."),
-            closed=array("Values of the field `status` that close a task.", _WORD),
+            status=text("The field that holds a task's state."),
+            closed=array("Values of that field that close a task.", _WORD),
         ),
     )
 }

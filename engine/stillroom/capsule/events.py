@@ -1,29 +1,12 @@
-"""Stored messages as a sequence of events, and the notes that can be taken from them."""
+"""Stored messages as a sequence of events."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from stillroom.capsule.record import Part, Record
+from stillroom.capsule.record import Part, Record, one_line
 from stillroom.distill.call import Call
 from stillroom.evaluator.patterns import Deadline, patterns
 from stillroom.policy.model import Policy
-
-
-@dataclass(slots=True, eq=False)
-class Note:
-    source: str
-    """What a section's `from` names."""
-    message: int
-    head: str
-    """Says where the text is from. Notes with the same head share a line."""
-    text: str
-    labels: Sequence[str] = ()
-    position: int = 0
-    """Notes that followed each other in their message have consecutive positions."""
-    lead: "Note | None" = None
-    """The line that introduces this item of a list, without which it could mean the opposite."""
-    score: float = 0
 
 
 class Event(NamedTuple):
@@ -59,12 +42,15 @@ def _call(event: Event, policy: Policy, deadline: Deadline) -> Event:
     call, rules = Call(part.tool, part.args), settings["capsule"]["files"]
     family, paths = call.family(settings), call.paths(settings)
     command = "" if paths else call.command_line(settings)
+    edits = family in rules["families"]
 
     def found(sources: list[str], text: str) -> list[str]:
         return [match["path"] for each in patterns(sources) for match in each.finditer(text, deadline)] if text else []
 
-    edited = found(rules["edited"], command or (part.content if not paths and family in rules["families"] else ""))
-    edits = bool(edited) or family in rules["families"] or not set(rules["arguments"]).isdisjoint(part.args or ())
-    files = [] if family in rules["searches"] else paths or edited or found(rules["read"], command)
-    files = [" ".join(path[: settings["capsule"]["note_chars"]].split()) for path in files]
+    if not paths:  # a command or a patch names its files in its text
+        edited = found(rules["edited"], command or (part.content if edits else ""))
+        paths, edits = edited or found(rules["read"], command), edits or bool(edited)
+    edits = edits or any(name in rules["arguments"] for name in part.args or ())
+    size = settings["capsule"]["note_chars"]
+    files = [] if family in rules["searches"] else [one_line(path[:size]) for path in paths]
     return Event(event.message, part, part.tool, family, command, part.args, files, edits)

@@ -1,7 +1,7 @@
 """Token counts: toktok for the vocabularies that it embeds, tiktoken for any other."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 import toktok
@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     import tiktoken
 
 EMBEDDED = ("o200k_base", "o200k_harmony", "cl100k_base", "qwen3.5")
-_MARKER_CHARS = 40  # the same few markers are counted for every view
 
 
 def valid_unicode(text: str) -> str:
@@ -45,20 +44,20 @@ class Tokenizer:
     def __init__(self, name: str) -> None:
         self.encoding = encoding_of(name)
         self.is_loaded = False
-        self._count_short = lru_cache(maxsize=4096)(lambda text: self.count_each([text])[0])
 
     def count(self, text: str) -> int:
-        return self._count_short(text) if len(text) <= _MARKER_CHARS else self.count_each([text])[0]
-
-    def count_each(self, texts: Sequence[str]) -> list[int]:
         self.is_loaded = True
         if self.encoding not in EMBEDDED:
-            return [len(self._downloaded.encode_ordinary(text)) for text in texts]
+            return len(self._downloaded.encode_ordinary(text))
         try:
-            counts: list[int] = toktok.batch_count(texts, self.encoding, threads=1)
+            # This gives the whole count too, and spares the 25 microseconds that `batch_count` takes to start.
+            total: int = toktok.truncate(text, 0, self.encoding)[1]
         except UnicodeEncodeError:
-            return self.count_each(list(map(valid_unicode, texts)))
-        return counts
+            return self.count(valid_unicode(text))
+        return total
+
+    def count_each(self, texts: Sequence[str]) -> list[int]:
+        return list(map(self.count, texts))
 
     @staticmethod
     def surely_fits(text: str, budget: float) -> bool:

@@ -90,7 +90,7 @@ def test_a_small_result_is_valid_unicode_too(engine):
 
 
 def test_a_small_result_does_not_load_the_tokenizer():
-    script = "import toktok, stillroom; del toktok.batch_count; print(stillroom.Engine.load().distill('hi ' * 350).ref)"
+    script = "import toktok, stillroom; del toktok.truncate; print(stillroom.Engine.load().distill('hi ' * 350).ref)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "None\n"
 
 
@@ -171,7 +171,7 @@ def test_a_slow_rule_passes_the_content_and_the_next_result_is_distilled(engine_
         rules:
           - {id: slow, when: {tool: slow}, steps: [{drop: {match: '(a|aa)+$'}}]}
     """)
-    text = PROSE + "a" * 60 + "b\n"
+    text = PROSE + "a" * 60 + "b a\n"
     view = engine.distill(text, "slow")
     assert (view.text, view.ref) == (text, None)
     assert "rule 'slow' failed: it ran out of time" in view.error

@@ -34,8 +34,8 @@ class Choice(NamedTuple):
 class _Characters(Tokenizer):
     """Budgets here are shares of a catalogue, so characters do, and no vocabulary is loaded."""
 
-    def count_each(self, texts: Sequence[str]) -> list[int]:
-        return list(map(len, texts))
+    def count(self, text: str) -> int:
+        return len(text)
 
 
 def _wording(schema: Any) -> Iterator[str]:

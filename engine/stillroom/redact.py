@@ -14,7 +14,7 @@ from stillroom.evaluator.patterns import Deadline, Gate, Match, Pattern, framed,
 from stillroom.policy.model import Entry, Policy
 from stillroom.spec import listed
 
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[mK]")
+_COLOURS = re.compile(r"\x1b\[[0-9;]*+[mK](?:\x1b\[[0-9;]*+[mK])*+")
 _JSON_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?=\s*[,\]}])")
 _BLOCK_CHARS = 2**16
 _KEYWORD_CHARS = 256  # blocks overlap by so much
@@ -59,9 +59,8 @@ def _outside(edges: list[int], finding: Finding) -> bool:
 
 def _with_colours(found: list[Finding], text: str) -> list[Finding]:
     """Moves findings from the text without its colour codes to the text itself."""
-    codes = list(map(re.Match.span, _COLOUR.finditer(text)))
-    removed = [0, *accumulate(end - start for start, end in codes)]
-    places = [start - before for (start, _), before in zip(codes, removed, strict=False)]
+    sizes = list(map(len, re.split(f"({_COLOURS.pattern})", text)))
+    places, removed = list(accumulate(sizes[:-1:2])), list(accumulate(sizes[1::2], initial=0))
     return [
         Finding(start + removed[bisect_right(places, start)], end + removed[bisect_left(places, end)], kind)
         for start, end, kind in found
@@ -99,7 +98,7 @@ class Redactor:
 
     def findings(self, text: str, deadline: Deadline | None = None) -> list[Finding]:
         """In the text's order. Of those that start together, the entry that is tried first comes first."""
-        plain = _COLOUR.sub("", text) if "\x1b" in text else text
+        plain = _COLOURS.sub("", text) if "\x1b" in text else text
         found = sorted(self._search(plain, deadline or self._policy.deadline(len(text))), key=lambda each: each.start)
         if not found:
             return found
@@ -113,8 +112,11 @@ class Redactor:
         for offset in range(0, len(text), _BLOCK_CHARS):
             found = self._gate.scan(framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS]))
             for wanted, entry in self._kinds:
-                if (wanted.keywords is None or wanted in found) and done[entry.id] < len(text):
-                    hits = [offset + hit for hit in sorted(found.get(wanted, ())) if hit < _BLOCK_CHARS]
+                if (wanted.keywords is None or not wanted.keywords.isdisjoint(found)) and done[entry.id] < len(text):
+                    words = found.keys() & (wanted.keywords or ())
+                    # A keyword that starts with a line feed belongs to the line after it.
+                    starts = sorted(at - (word[:1] != b"\n") for word in words for at in found[word])
+                    hits = [offset + start for start in starts if start < _BLOCK_CHARS]
                     yield from self._of_kind(wanted, entry, text, hits, done, deadline)
 
     def _of_kind(

@@ -56,6 +56,7 @@ def test_every_matching_line_holds_a_keyword(source, text):
     [
         (r"(?i)\bwarn(?:ing)?\b", {b"warn"}),
         ("^AUDIT ", {b"\naudit "}),
+        ("Error(?::|$)", {b"error:", b"error\n"}),
         (r"\w+ (?:failed|passed)", {b" failed", b" passed"}),
         (r"\p{L}+error", None),
         ("(?:error){e<=1}", None),

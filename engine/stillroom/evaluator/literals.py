@@ -83,7 +83,7 @@ def _spellings(op: str, argument: Any) -> Words | None:
     if op == "IN":
         return _union(_spellings(part.name, value) for part, value in argument)
     if op == "AT":
-        return frozenset([b"\n"]) if argument.name == "AT_BEGINNING" else _EMPTY
+        return frozenset([b"\n"]) if argument.name in ("AT_BEGINNING", "AT_END") else _EMPTY
     if op in ("ASSERT", "ASSERT_NOT"):
         return _EMPTY
     if op == "SUBPATTERN":

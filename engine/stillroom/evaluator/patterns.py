@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
@@ -16,6 +16,7 @@ from stillroom.spec import listed
 Deadline = Callable[[], float]
 """Returns the seconds that are left, or raises TimeoutError."""
 Match = regex.Match[str]
+Replacement = str | Callable[[Match], str]
 MAX_REPEAT = 100_000
 _STRUCTURE = re.compile(r"\\.|\[(?:\\.|[^]\\])*+\]|(\()|(\))?\{(\d{1,30})[,}]|(\))")
 
@@ -47,15 +48,15 @@ class Pattern:
         return keywords(self.source)
 
     def may_match(self, folded: bytes) -> bool:
-        return self.keywords is None or any(word in folded for word in self.keywords)
+        return self.keywords is None or any(map(folded.__contains__, self.keywords))
+
+    def most_matching_lines(self, folded: bytes) -> int:
+        """Two lines share the line feed between them, so a keyword is counted without its last one."""
+        return sum(folded.count(word.removesuffix(b"\n")) for word in self.keywords or [b""])
 
     def search(self, text: str, deadline: Deadline) -> Match | None:
         # This runs once a line, and keywords would double its time: pos, endpos, concurrent, partial, timeout.
         return self.compiled.search(text, None, None, False, False, deadline())
-
-    def filter(self, texts: Collection[str], deadline: Deadline) -> set[str]:
-        """Compiles nothing if there is nothing to search."""
-        return {text for text in texts if self.compiled.search(text, None, None, False, False, deadline())}
 
     def match(self, text: str, deadline: Deadline) -> Match | None:
         return self.compiled.match(text, concurrent=False, timeout=deadline())
@@ -74,7 +75,7 @@ class Pattern:
     def findall(self, text: str, deadline: Deadline) -> list[Any]:
         return self.compiled.findall(text, None, None, False, False, deadline())
 
-    def sub(self, replacement: str | Callable[[Match], str], text: str, deadline: Deadline) -> str:
+    def sub(self, replacement: Replacement, text: str, deadline: Deadline) -> str:
         return self.compiled.sub(replacement, text, concurrent=False, timeout=deadline())
 
 
@@ -94,22 +95,12 @@ class Gate:
     """Finds the keywords of many patterns in one pass over a text."""
 
     def __init__(self, gated: Iterable[Pattern]) -> None:
-        owners: dict[bytes, list[Pattern]] = defaultdict(list)
-        for owner in dict.fromkeys(gated):
-            for word in owner.keywords or ():
-                owners[word].append(owner)
-        self._owners = list(owners.values())
-        # A keyword that starts with a newline belongs to the line after it.
-        self._shifts = [word.startswith(b"\n") - 1 for word in owners]
-        self._automaton = BytesAhoCorasick(list(owners), implementation=Implementation.DFA)
+        self._words = list({word for each in gated for word in each.keywords or ()})
+        self._automaton = BytesAhoCorasick(self._words, implementation=Implementation.DFA)
 
-    def scan(self, folded: bytes) -> dict[Pattern, list[int]]:
-        """For each pattern, the positions in the text where one of its keywords starts."""
-        by_word: dict[int, list[int]] = defaultdict(list)
+    def scan(self, folded: bytes) -> dict[bytes, list[int]]:
+        """The keywords that are there, and where each starts."""
+        found: dict[int, list[int]] = defaultdict(list)
         for word, start, _ in self._automaton.find_matches_as_indexes(folded, overlapping=True):
-            by_word[word].append(start + self._shifts[word])
-        found: dict[Pattern, list[int]] = defaultdict(list)
-        for word, starts in by_word.items():
-            for owner in self._owners[word]:
-                found[owner] += starts
-        return found
+            found[word].append(start)
+        return {self._words[word]: starts for word, starts in found.items()}

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
-from stillroom.evaluator.patterns import Gate, Pattern, patterns
-from stillroom.evaluator.scope import GATED, Options, Scope, is_bounded
+from stillroom.evaluator.patterns import Gate, Pattern
+from stillroom.evaluator.scope import Options, Scope, gated, is_bounded
 from stillroom.evaluator.steps import STEPS
 from stillroom.evaluator.trace import StepRun, Trace
 from stillroom.evaluator.units import Units
@@ -49,8 +49,7 @@ class Program:
         for steps in _lists(self.steps):
             after_narrow = False
             for step in steps:
-                found = [each for key in GATED for each in patterns(step.options.get(key))]
-                (narrowed if after_narrow and not is_bounded(step.options) else wide).extend(found)
+                (narrowed if after_narrow and not is_bounded(step.options) else wide).extend(gated(step.options))
                 after_narrow |= step.operator == "narrow"
         return dict.fromkeys(narrowed, Gate(narrowed)) | dict.fromkeys(wide, Gate(wide))
 

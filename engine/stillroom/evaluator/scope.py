@@ -1,6 +1,9 @@
 """What a step works with, and how it selects units."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Collection, Mapping, Sequence
+from itertools import accumulate, pairwise, repeat
+from operator import mul
 from typing import Any
 
 from stillroom import spec
@@ -22,7 +25,12 @@ SELECTOR = {
     "since": spec.some(spec.pattern("Reach back no further than a unit that matches this, which is included.")),
     "until": spec.some(spec.pattern("Reach forward up to a unit that matches this, which is left out.")),
 }
-GATED = ("match", "since", "until")
+
+
+def gated(options: Options) -> list[Pattern]:
+    """The patterns of a step that are looked for by keyword. A label leaves few enough units to search them all."""
+    keys = ("since", "until") if "label" in options else ("since", "until", "match")
+    return [each for key in keys for each in patterns(options.get(key))]
 
 
 def is_bounded(options: Options) -> bool:
@@ -30,51 +38,63 @@ def is_bounded(options: Options) -> bool:
     return "since" in options or "until" in options
 
 
+class _Pool:
+    """Some units, and what has been found among them."""
+
+    def __init__(self, units: Units, indexes: Sequence[int]) -> None:
+        self.indexes = indexes
+        self.matching: dict[Pattern, set[int]] = {}
+        self._units = units if len(indexes) == len(units) else Units([units.texts[index] for index in indexes])
+        self._holders: dict[Gate, dict[bytes, set[int]]] = {}
+
+    def candidates(self, wanted: Pattern, gate: Gate) -> Collection[int]:
+        """The units that hold one of the pattern's keywords."""
+        if wanted.keywords is None:
+            return self.indexes
+        if gate not in self._holders:
+            # The frame moves each position on by one, which takes a keyword that opens with a line feed into its line.
+            found = gate.scan(framed(self._units.joined))
+            self._holders[gate] = {word: self._units.at(starts) for word, starts in found.items()}
+        holders = self._holders[gate]
+        return {self.indexes[at] for word in holders.keys() & wanted.keywords for at in holders[word]}
+
+
 class Scope:
     def __init__(self, units: Units, facts: Facts, gates: Mapping[Pattern, Gate]) -> None:
         self.units = units
         self.facts = facts
         self.tuning = facts.settings["evaluator"]
-        self.active: Sequence[int] = range(len(units))
-        """The units that steps still look at, in order."""
         self._gates = gates
-        self._matching: dict[tuple[Pattern, int], set[int]] = {}
-        self._scans: dict[tuple[Gate, int], tuple[Units, Mapping[Pattern, list[int]]]] = {}
+        self._all = self._active = _Pool(units, range(len(units)))
+
+    @property
+    def active(self) -> Sequence[int]:
+        """The units that steps still look at, in order."""
+        return self._active.indexes
 
     def look_at(self, active: Sequence[int]) -> None:
-        self.active = active
-        self._matching = {key: found for key, found in self._matching.items() if key[1] == len(self.units)}
-        self._scans = {key: scan for key, scan in self._scans.items() if key[1] == len(self.units)}
+        self._active = self._all if len(active) == len(self.units) else _Pool(self.units, active)
 
     def matching(self, sources: str | list[str] | None, everywhere: bool = False) -> set[int]:
-        """The active units, or all, that match patterns which the step gave under one of the GATED keys."""
-        among = range(len(self.units)) if everywhere else self.active
+        """The active units, or all, that match some of a step's `gated` patterns."""
+        pool = self._all if everywhere else self._active
         found: set[int] = set()
         for each in patterns(sources):
-            key = each, len(among)
-            if key not in self._matching:
-                self._matching[key] = self._search(each, self._candidates(each, among))
-            found |= self._matching[key]
+            if each not in pool.matching:
+                pool.matching[each] = self._search(each, pool.candidates(each, self._gates[each]))
+            found |= pool.matching[each]
         return found
 
-    def _candidates(self, wanted: Pattern, among: Sequence[int]) -> Iterable[int]:
-        if wanted.keywords is None:
-            return among
-        key = gate, size = self._gates[wanted], len(among)
-        if key not in self._scans:
-            part = self.units if size == len(self.units) else Units([self.units.texts[index] for index in among])
-            self._scans[key] = part, gate.scan(framed(part.joined))
-        part, positions = self._scans[key]
-        return [among[position] for position in part.at(positions.get(wanted, ()))]
-
-    def _search(self, wanted: Pattern, among: Iterable[int]) -> set[int]:
-        texts = self.units.texts
-        found = wanted.filter({texts[index] for index in among}, self.facts.deadline)
+    def _search(self, wanted: Pattern, among: Collection[int]) -> set[int]:
+        if not among:
+            return set()  # and nothing is compiled
+        texts, search, deadline = self.units.texts, wanted.search, self.facts.deadline
+        found = {text for text in {texts[index] for index in among} if search(text, deadline)}
         return {index for index in among if texts[index] in found} if found else set()
 
     def select(self, options: Options) -> list[int]:
         """The units that a selector names, in order, without their neighbours."""
-        chosen: Iterable[int] = self.active
+        chosen: Collection[int] = self.active
         if "label" in options:
             chosen = {index for label in listed(options["label"]) for index in self.units.labels.get(label, ())}
             if "match" in options:
@@ -91,25 +111,19 @@ class Scope:
 
     def reach(self, options: Options, decay: float = 1) -> dict[int, float]:
         """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""
-        selected = self.select(options)
+        selected, size = self.select(options), len(self.units)
         strengths = dict.fromkeys(selected, 1.0)
-        if not selected:
+        after = options.get("after", size if "until" in options else 0)
+        before = options.get("before", size if "since" in options else 0)
+        if not (selected and (after or before)):
             return strengths
-        size = len(self.units)
-        for step, extent, limit, edge in ((1, "after", "until", size), (-1, "before", "since", -1)):
-            distance = options.get(extent, size if limit in options else 0)
-            if not distance:
-                continue
-            stops = self.matching(options.get(limit), everywhere=True)
-            walk = selected[::step]
-            for start, following in zip(walk, [*walk[1:], edge], strict=True):
-                strength = 1.0
-                for index in range(start + step, following, step)[:distance]:
-                    strength *= decay
-                    if step == 1 and index in stops:
-                        break
-                    if strength > strengths.get(index, 0):
-                        strengths[index] = strength
-                    if index in stops:
-                        break
+        ends = [*sorted(self.matching(options.get("until"), everywhere=True)), size] if after else [size]
+        starts = [0, *sorted(self.matching(options.get("since"), everywhere=True))] if before else [0]
+        for left, right in pairwise([-1, *selected, size]):
+            if between := right - left - 1:
+                ahead = min(after, between, ends[bisect_right(ends, left)] - left - 1) if left >= 0 else 0
+                behind = min(before, right - starts[bisect_left(starts, right) - 1]) if right < size else 0
+                behind = min(behind, max(between - ahead, between // 2))  # where both reach, the nearer counts
+                for span in range(left + 1, left + 1 + ahead), range(right - 1, right - 1 - behind, -1):
+                    strengths.update(zip(span, accumulate(repeat(decay), mul), strict=False))
         return strengths

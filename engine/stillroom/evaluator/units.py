@@ -4,8 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import accumulate, count
-from operator import add
+from itertools import accumulate, repeat
 
 
 @dataclass(eq=False)
@@ -37,9 +36,8 @@ class Units:
 
     @cached_property
     def _ends(self) -> list[int]:
-        return list(map(add, accumulate(map(len, self.texts)), count(1)))
+        return list(accumulate([len(text) + 1 for text in self.texts]))
 
     def at(self, positions: Iterable[int]) -> set[int]:
-        """The units that hold these positions of `joined`."""
-        ends = self._ends
-        return {bisect_right(ends, position) for position in positions} - {len(ends)}
+        """The units that hold these positions of `joined`. A unit holds the line feed after it."""
+        return set(map(bisect_right, repeat(self._ends), positions))

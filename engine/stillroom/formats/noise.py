@@ -1,9 +1,9 @@
 """Cleans terminal noise from a text without changing its line numbers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from stillroom.evaluator.patterns import Deadline, Match, pattern
+from stillroom.evaluator.patterns import Deadline, Replacement, pattern
 from stillroom.spec import listed
 
 _BLOCK_CHARS = 16384
@@ -14,22 +14,26 @@ def cleaned(text: str, noise: Sequence[Mapping[str, Any]], deadline: Deadline) -
     blocks, start = [], 0
     while start < len(text):
         end = text.find("\n", start + _BLOCK_CHARS) + 1 or len(text)
-        blocks.append(_cleaned_block(text[start:end], noise, deadline))
+        block = text[start:end]
+        quick = _replaced(block, noise, deadline, _plainly)
+        intact = quick is block or quick.count("\n") == block.count("\n")
+        blocks.append(quick if intact else _replaced(block, noise, deadline, _keeping_breaks))
         start = end
     return "".join(blocks)
 
 
-def _cleaned_block(text: str, noise: Sequence[Mapping[str, Any]], deadline: Deadline) -> str:
-    breaks = text.count("\n")
+def _replaced(
+    text: str, noise: Sequence[Mapping[str, Any]], deadline: Deadline, style: Callable[[str], Replacement]
+) -> str:
     for entry in noise:
-        if not any(map(text.__contains__, listed(entry.get("sign", "")))):
-            continue
-        wanted, replacement = pattern(entry["match"]), entry.get("replace", "")
-
-        def with_breaks(found: Match, replacement: str = replacement) -> str:
-            return replacement.replace("\n", " ") + "\n" * found[0].count("\n")
-
-        quick = wanted.sub(replacement.replace("\\", "\\\\"), text, deadline)
-        intact = quick is text or quick.count("\n") == breaks
-        text = quick if intact else wanted.sub(with_breaks, text, deadline)
+        if any(map(text.__contains__, listed(entry.get("sign", "")))):
+            text = pattern(entry["match"]).sub(style(entry.get("replace", "").replace("\n", " ")), text, deadline)
     return text
+
+
+def _plainly(replacement: str) -> Replacement:
+    return replacement.replace("\\", "\\\\")
+
+
+def _keeping_breaks(replacement: str) -> Replacement:
+    return lambda found: replacement + "\n" * found[0].count("\n")

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any
 
 from stillroom.distill.call import Call, ToolResult
@@ -62,18 +62,17 @@ class Results:
         tiny = not trace and Tokenizer.surely_fits(shown, budget or lowest_threshold(policy))
         if tiny or not policy.settings["distill"]["enabled"]:
             return whole
-        ref = cache(partial(ref_of, original))
-        result = ToolResult(shown, call, policy, seen=lambda: self._has_seen(ref(), session))
+        result = ToolResult(shown, call, policy, seen=lambda: self._has_seen(original, session))
         summarize = self._summarizer(session) if policy.settings["distill"]["model"] else None
         work = Distillation(result, policy, budget, self.redact, summarize, trace)
         try:
             if (not trace and work.is_small()) or not work.is_needed():
                 return whole
-            view = work.view(ref())
+            view = work.view(ref := ref_of(original))
             whole.rule = work.rule_id
             if view:
-                return self._stored(whole, view, original, ref(), result, session)
-            self._count_reread(result, ref(), session)
+                return self._stored(whole, view, original, ref, result, session)
+            self._count_reread(result, ref, session)
         except Exception as error:
             whole.rule, whole.error = work.rule_id, self._reported(error, work.rule_id, session)
         return whole
@@ -107,8 +106,8 @@ class Results:
                 session, "distill", {**(self.store.sessions.get(session, "distill") or {}), **changes}
             )
 
-    def _has_seen(self, ref: str, session: str) -> bool:
-        return bool(session) and self.store.originals.is_held(ref, session)
+    def _has_seen(self, original: str, session: str) -> bool:
+        return bool(session) and self.store.originals.is_held(ref_of(original), session)
 
     def _stored(
         self, whole: Distilled, view: View, original: str, ref: str, result: ToolResult, session: str

@@ -28,8 +28,9 @@ classifiers:
             - {family: editor, args: "command != 'view'"}
             - tool: ['*_diff', 'diff_*', diff, '*_patch']
             - failed: false  # the output of a failed run is a log, even if it holds a diff
-              any: [{lines: {match: '^\ufeff?diff --git '}}, {starts: '\ufeff?--- .*\n\+\+\+ .*\n@@ '}]
-              all: [{lines: {match: '^(?:[-+ @]|diff |index )', share: 0.6}}]
+              all:
+                - any: [{lines: {match: '^\ufeff?diff --git '}}, {starts: '\ufeff?--- .*\n\+\+\+ .*\n@@ '}]
+                - lines: {match: '^(?:[-+ @]|diff |index )', share: 0.6}
         - any: [{tokens: {min: 4000}}, {match: '\A(?>(?s:.*?)^\+\+\+ ){12}'}]
     tests:
       - {command: git diff, input: &change "diff --git a/a.py b/a.py\n--- a/a.py\n+++ b/a.py\n@@ -1 +1 @@\n-old\n+new\n", repeat: 12}

@@ -10,7 +10,9 @@ from stillroom.evaluator.facts import Command, Facts, Settings
 from stillroom.formats import noise
 from stillroom.policy.model import Policy
 
-_HEAD_CHARS = 2**17
+_LONG_CHARS = 80_000
+_STRETCH_CHARS = 16_000
+_CUT_TOKENS = 16  # more than cutting a text in two can add to its count
 
 
 class Call(NamedTuple):
@@ -66,7 +68,8 @@ class ToolResult(Facts):
         self, text: str, call: Call, policy: Policy, tokens: int | None = None, seen: Callable[[], bool] = bool
     ) -> None:
         super().__init__(text, policy.settings, policy.deadline(len(text)))
-        self.call, self._tokenizer, self._seen = call, policy.tokenizer, seen
+        self.call, self._policy, self._seen = call, policy, seen
+        self._counted = self._at_least = 0
         if tokens is not None:
             self.tokens = tokens
         self.tool, self.args, self.exit_code = call.tool, call.args or {}, call.exit_code
@@ -76,16 +79,21 @@ class ToolResult(Facts):
 
     @cached_property
     def tokens(self) -> int:
-        return self._tokenizer.count(self.text)
+        return self._count(self.text)
 
     def tokens_up_to(self, limit: float) -> float:
-        return limit if self._head_tokens > limit else min(self.tokens, limit)
+        while self._at_least <= limit and self._counted < len(self.text) > _LONG_CHARS:
+            stretch = self.text[self._counted : self._counted + _STRETCH_CHARS]
+            self._at_least += self._count(stretch) - _CUT_TOKENS
+            self._counted += len(stretch)
+        return limit if self._at_least > limit else min(self.tokens, limit)
 
-    @cached_property
-    def _head_tokens(self) -> int:
-        """A lower bound: cutting a text can add a few tokens at the cut, but never a tenth."""
-        long = len(self.text) > 1.5 * _HEAD_CHARS
-        return self._tokenizer.count(self.text[:_HEAD_CHARS]) * 9 // 10 if long else 0
+    def _count(self, text: str) -> int:
+        tokenizer = self._policy.tokenizer
+        was_loaded, tokens = tokenizer.is_loaded, tokenizer.count(text)
+        if not was_loaded:  # the time that the vocabulary took to load is not the rules'
+            self.deadline = self._policy.deadline(len(self.text))
+        return tokens
 
     @cached_property
     def commands(self) -> Sequence[Command]:

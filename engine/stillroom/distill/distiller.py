@@ -27,10 +27,14 @@ class View(NamedTuple):
     tokens: int
 
 
+def _category(classifier: Entry | None) -> str:
+    return str(classifier.get("category", "output")) if classifier else "output"
+
+
 def _factors(policy: Policy, classifier: Entry | None) -> dict[str, float]:
-    settings, kind = policy.settings["distill"], classifier or dict[str, float]()
-    threshold, level = THRESHOLDS[str(kind.get("category", "output"))], settings["aggressiveness"]
-    return {threshold: settings[threshold], level: settings["multipliers"][level], "kind": kind.get("multiplier", 1)}
+    settings, multiplier = policy.settings["distill"], classifier.get("multiplier", 1) if classifier else 1
+    threshold, level = THRESHOLDS[_category(classifier)], settings["aggressiveness"]
+    return {threshold: settings[threshold], level: settings["multipliers"][level], "kind": multiplier}
 
 
 @lru_cache(maxsize=8)
@@ -83,8 +87,7 @@ class Distillation:
     def is_needed(self) -> bool:
         result, policy = self.result, self.policy
         classifier = next(policy.matching("classifiers", result, self.trace), None)
-        result.kind = classifier.id if classifier else ""
-        result.category = classifier.get("category", "output") if classifier else "output"
+        result.classify(classifier.id if classifier else "", _category(classifier))
         factors = {"budget": float(self.hard_budget)} if self.hard_budget else _factors(policy, classifier)
         self.budget = round(prod(factors.values()))
         if self.trace:

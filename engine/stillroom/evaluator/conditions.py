@@ -20,6 +20,7 @@ Strings = str | list[str]
 class Condition:
     def __init__(self, source: Mapping[str, Any] | None) -> None:
         source = source or {}
+        self._key = repr(source)
         # Matchers are declared from cheap to dear, and run in that order.
         self._tests = [(name, matcher.function(source[name])) for name, matcher in MATCHERS.items() if name in source]
 
@@ -31,7 +32,10 @@ class Condition:
         return None
 
     def __call__(self, facts: Facts) -> bool:
-        return self.miss(facts) is None
+        """Remembers the answer, since several entries often share a part."""
+        if (holds := facts.answers.get(self._key)) is None:
+            holds = facts.answers[self._key] = self.miss(facts) is None
+        return holds
 
 
 def globs(sources: Strings) -> Callable[[str], object]:
@@ -62,7 +66,7 @@ def _commands(sources: Strings, quantifier: Callable[[Iterable[bool]], bool]) ->
         program = words[0].rpartition("/")[2]
         by_program.setdefault(program, []).append([program, *words[1:]])
     return lambda facts: (
-        any(program in facts.command_line for program in by_program)  # spares parsing the line
+        any(map(facts.command_line.__contains__, by_program))  # spares parsing the line
         and facts.commands
         and quantifier(any(runs(ran, words) for words in by_program.get(ran[0], ())) for ran in facts.commands)
     )
@@ -192,20 +196,14 @@ def starts(sources: Strings) -> Test:
 def lines(options: Mapping[str, Any]) -> Test:
     wanted = patterns(options["match"])
 
-    key = repr(options)
-
     def enough(facts: Facts) -> bool:
-        """Several entries often ask the same."""
-        if key not in facts.answers:
-            facts.answers[key] = counted(facts)
-        return facts.answers[key]
-
-    def counted(facts: Facts) -> bool:
-        possible = [each for each in wanted if each.may_match(facts.folded_sample)]
-        if not possible:
+        counts = {each: each.most_matching_lines(facts.folded_sample) for each in wanted}
+        if not (possible := [each for each, count in counts.items() if count]):
             return False
         left = len(facts.sample_lines)
         needed = max(options.get("count", 1), options.get("share", 0) * left)
+        if sum(counts.values()) < needed:
+            return False
         for line in facts.sample_lines:
             if needed <= 0 or needed > left:
                 break

@@ -30,6 +30,10 @@ class Facts:
         self.deadline = deadline
         self.answers: dict[str, bool] = {}
 
+    def classify(self, kind: str, category: str) -> None:
+        self.kind, self.category = kind, category
+        self.answers.clear()
+
     @cached_property
     def commands(self) -> Sequence[Command]:
         """The commands that wrote the text."""

@@ -6,7 +6,7 @@ groups:
     - score:
         match:
           - '\b(?:FAIL|FAILED|FAILURES?|FATAL|PANIC)\b'
-          - '^\s*(?:not ok\b|Failures?:|Failed tests?:|\[-\] |[✕✖✗✘×●] |❌  |[0-9]+\) \S)'
+          - '^\s*+(?:not ok\b|Failures?:|Failed tests?:|\[-\] |[✕✖✗✘×●] |❌  |[0-9]+\) \S)'
           - '^(?:E   |_{3,} \S.* _{3,}$)'
           - '(?i)\bfailed (?:on line|test|at|assert)|\btests? failed|Dubious, test|^Offenses:'
         unless: '(?: OK|\.\.\. ok| PASSED)\s*$|[✓✔√]|XFAIL|^\++ ?\w+='
@@ -42,7 +42,7 @@ groups:
     - score: {last: 1, before: 80, weight: 1, decay: 0.9}
     - relevant: {weight: 2}
     - score:
-        match: &totals '(?i)\b[1-9][0-9]* (?:failing|failed|failures?|errors?|problems?|offenses?)\b'
+        match: &totals '(?i)\b(?!0)[0-9]+ (?:failing|failed|failures?|errors?|problems?|offenses?)\b'
         weight: 2
         dilute: 0.1
         before: 5
@@ -94,8 +94,10 @@ groups:
     # Routine lines, whatever words they hold.
     - scale:
         match:
-          - '^\s*(?:ok |--- PASS|PASS\b|=== RUN|SKIP\b|\[\+\] )|[✓✔√]'
-          - '(?:\.\.\. ?|: |  )(?:ok|OK|done|skipped)\b|\b(?:PASSED|SKIPPED|UP-TO-DATE|SUCCESS|XFAIL)\b|\bOK \]|s OK$'
+          - '^\s*+(?:ok |--- PASS|PASS\b|=== RUN|SKIP\b|\[\+\] )'
+          - '[✓✔√]'
+          - '(?:\.\.\. ?|: |  )(?:ok|OK|done|skipped)\b'
+          - '\b(?:PASSED|SKIPPED|UP-TO-DATE|SUCCESS|XFAIL)\b|\bOK \]|s OK$'
           - '(?i)\b(?:failures|errors|failed): 0\b(?!.*(?:failures|errors): [1-9])|\b0 (?:failed|errors|failures)'
         by: 0.08
     - scale:

@@ -20,7 +20,7 @@ settings:
     # An address, or a word that no dictionary has: it holds an underscore, dot, slash, digit or inner capital.
     # (*SKIP) passes over a plain word in one go, which makes the search four times as fast.
     match: >-
-      (?ax)\w[A-Z]*+[a-z]*+(?:-[a-z]++)*+(*SKIP)
+      (?ax)\w[A-Z]*+[a-z]*+(*SKIP)(?=[\w./:-])(?:-[a-z]++)*+(*SKIP)
       (?:://[^\s"'<>\\)\]`]{4,}+ | (?!(?<=[0-9])[0-9./T-]*+(?![A-Za-z_]))[./-]?\w++(?:[./-]\w++)*+(?<=[\w./-]{6}))
     definition_weight: 3
     length_power: 1

@@ -19,7 +19,7 @@ settings:
       - {sign: travis_, match: 'travis_(?:time|fold):[\w:.,=-]*+\r?'}
       # GitHub Actions' time stamp.
       - {sign: 'Z ', match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '}
-      - {sign: "\r", match: '\r(?<!\r\r)\r*+$'}
+      - {sign: "\r", match: '\r++(*SKIP)$'}
       # A progress bar redraws its line; only the last drawing was left on the screen.
       - {sign: "\r", match: '(?<=^|\r)[^\r\n%]{0,200}+%[^\r\n]{0,200}+\r'}
       - {sign: "\r", match: '\r', replace: ' '}

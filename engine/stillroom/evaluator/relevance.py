@@ -5,10 +5,10 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, repeat
 from math import log
 from os.path import commonprefix
-from typing import Any
+from typing import Any, NamedTuple
 
 from ahocorasick_rs import BytesAhoCorasick, Implementation
 from Stemmer import Stemmer
@@ -25,10 +25,20 @@ def _searchable(text: str) -> bytes:
     return text.lower().encode(errors="replace").translate(_SPACED)
 
 
-@lru_cache(maxsize=16384)
-def _stem(word: str, language: str) -> str:
-    """The part of a word that its other forms start with too."""
-    return commonprefix([word, Stemmer(language, 0).stemWord(word)])  # noqa: RUF071
+class _Language(NamedTuple):
+    """The settings that turn a word into terms."""
+
+    language: str
+    stopwords: str
+    identifier_weight: float
+    inside_length: int
+    prefix_length: int
+
+    def term(self, stem: str, word: str) -> bytes:
+        """A long stem may stand inside a word, as in camelCase; a short one starts a word; a tiny one is the word."""
+        if len(stem) >= self.inside_length:
+            return _searchable(stem)
+        return _searchable(f" {stem}" if len(stem) >= self.prefix_length else f" {word} ")
 
 
 @lru_cache(maxsize=8)
@@ -36,31 +46,31 @@ def _word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+@lru_cache(maxsize=16384)
+def _word_terms(word: str, rules: _Language) -> tuple[bytes | None, list[bytes]]:
+    """The term for the whole of an identifier, and one for each part: the start that its other forms have too."""
+    stopwords, parts = _word_set(rules.stopwords), _PART.findall(word)
+    if word in stopwords:
+        return None, []
+    stemmed = Stemmer(rules.language, 0).stemWord
+    telling = [part for part in map(str.lower, parts) if len(part) > 1 and part not in stopwords]
+    stems = [rules.term(commonprefix([part, stemmed(part)]), part) for part in telling]  # noqa: RUF071
+    return rules.term(word, word) if len(parts) > 1 else None, stems
+
+
 def terms(query: str, tuning: Tuning) -> dict[bytes, float]:
     """A query's terms and their weights: stems, whole identifiers, and pairs of characters in unspaced scripts."""
-    stopwords = _word_set(tuning["stopwords"])
+    rules = _Language(*map(tuning.__getitem__, _Language._fields))
     found: dict[bytes, float] = {}
     for unspaced, word in dict.fromkeys(_WORD.findall(query)):
-        if word in stopwords:
-            continue
         for pair in map("".join, pairwise(unspaced)) if len(unspaced) > 1 else unspaced:
             found[pair.encode()] = 1
-        parts = _PART.findall(word)
-        if len(parts) > 1:
-            found[_term(word, tuning)] = tuning["identifier_weight"]
-        for part in map(str.lower, parts):
-            if len(part) > 1 and part not in stopwords:
-                found.setdefault(_term(_stem(part, tuning["language"]), tuning, part), 1)
+        identifier, stems = _word_terms(word, rules)
+        if identifier:
+            found[identifier] = rules.identifier_weight
+        for stem in stems:
+            found.setdefault(stem, 1)
     return found
-
-
-def _term(stem: str, tuning: Tuning, word: str = "") -> bytes:
-    """A long stem may stand inside a word, as in camelCase; a short one starts a word; a tiny one is the whole word."""
-    if len(stem) >= tuning["inside_length"]:
-        return _searchable(stem)
-    if len(stem) >= tuning["prefix_length"]:
-        return _searchable(f" {stem}")
-    return _searchable(f" {word or stem} ")
 
 
 class Index:
@@ -83,7 +93,7 @@ class Index:
         fixed, per_byte = saturation * (1 - lengthy), saturation * lengthy * len(sizes) / len(self._text)
         scores: dict[int, float] = defaultdict(float)
         for term, positions in starts.items():
-            counts = Counter([bisect_right(ends, position) for position in positions])
+            counts = Counter(map(bisect_right, repeat(ends), positions))
             rarity = weights[term] * log(1 + (len(sizes) - len(counts) + 0.5) / (len(counts) + 0.5)) * (saturation + 1)
             for index, count in counts.items():
                 scores[index] += rarity * count / (count + fixed + per_byte * sizes[index])

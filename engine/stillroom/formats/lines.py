@@ -16,7 +16,10 @@ _BREAKS = ("。", ". ", "\\n", "; ", ", ", " ", ",")  # where a long line is bes
 
 def split_lines(text: str) -> list[str]:
     """Lines as `sed` and editors number them: only a line feed ends one."""
-    return text.removesuffix("\n").split("\n")
+    lines = text.split("\n")
+    if len(lines) > 1 and not lines[-1]:
+        lines.pop()
+    return lines
 
 
 def pieces(line: str, limit: int) -> Iterator[str]:
@@ -58,16 +61,16 @@ class Lines:
         self.numbers = numbers or range(1, len(self.parts) + 1)
         self.count = self.numbers[-1]
         self.remarks = [say("renumbered")] if gutter and not gutter.agrees(self.parts, self.numbers) else []
-        if max(map(len, self.parts)) > limit:
-            self._cut_long_lines(limit)
+        if long := [index for index, line in enumerate(self.parts) if len(line) > limit]:
+            self._cut(long, limit)
         texts = [part.removesuffix("\r") for part in self.parts] if "\r" in text else self.parts
         self.units = Units(texts, lines=self.numbers)
         if gutter:
             self.units = Units(gutter.stripped("\n".join(texts)).split("\n"), shown=self.parts, lines=self.numbers)
 
-    def _cut_long_lines(self, limit: int) -> None:
+    def _cut(self, long: Sequence[int], limit: int) -> None:
         whole, parts, numbers, done = self.parts, list[str](), list[int](), 0
-        for index in [index for index, line in enumerate(whole) if len(line) > limit]:
+        for index in long:
             cut = list(pieces(whole[index], limit))
             parts += whole[done:index] + cut
             numbers += [*self.numbers[done:index], *[self.numbers[index]] * len(cut)]

@@ -1,5 +1,6 @@
 """The command line. The command `name` is `command` in the module of that name, imported only when it runs."""
 
+import gc
 import logging
 from importlib import import_module
 from pathlib import Path
@@ -41,3 +42,4 @@ def main() -> None:
     Exit status: 0 fine, 1 a check failed, 2 bad usage or input.
     """
     logging.basicConfig(format="stillroom: %(message)s")
+    gc.freeze()  # else the collector walks all that was imported again at exit, a tenth of a short run

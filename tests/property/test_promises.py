@@ -14,7 +14,7 @@ from stillroom.testing import Bench, Case, cases, checks
 DISTIL = """
 import json, sys
 from stillroom import Engine
-from stillroom.authoring.examples import distill
+from stillroom.authoring.calls import distill
 engine = Engine.load(state_dir=sys.argv[1])
 tests = enumerate(json.load(sys.stdin))
 print(json.dumps([distill(engine, test["input"], test, str(number), None).text for number, test in tests]))

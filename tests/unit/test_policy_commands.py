@@ -4,10 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from authoring_support import policy
+from authoring_support import policy, subject_of
 from stillroom.authoring import subjects, suite
 from stillroom.authoring.explain import explain
-from stillroom.authoring.subjects import Subject
 from stillroom.paths import POLICIES
 from stillroom.policy import loader, yamlfile
 
@@ -28,7 +27,7 @@ LOG = "".join(f"tick {number}\n" for number in range(600)) + "AUDIT ok\n"
 
 
 def report_of(text):
-    return suite.run([Subject.from_text("version: 1\n" + text)])
+    return suite.run([subject_of("version: 1\n" + text)])
 
 
 @pytest.mark.parametrize(
@@ -42,7 +41,7 @@ def report_of(text):
         ("repeat: 400", "repeat: 2", "up to 1,200 pass whole. Give a longer input, 'repeat: "),
         ("repeat: 400", "matches: false", "no rule ran"),
         ("repeat: 400", "file: x.log", "not both"),
-        ('input: "tick 1\\nAUDIT ok\\n"', "file: x.log", "not saved cannot read fixtures"),
+        ('input: "tick 1\\nAUDIT ok\\n"', "file: x.log", "No such file"),
     ],
 )
 def test_a_failing_rule_test_says_why(old, new, fault):

@@ -10,11 +10,11 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from authoring_support import policy, stillroom
+from authoring_support import policy, stillroom, subject_of
 from stillroom import formats
 from stillroom.authoring.generate import generated
 from stillroom.authoring.lints import lint
-from stillroom.authoring.subjects import Subject, throwaway
+from stillroom.authoring.subjects import throwaway
 from stillroom.authoring.yamltext import inline
 from stillroom.distill.call import Call, ToolResult
 from stillroom.evaluator.conditions import MATCHERS, Condition
@@ -97,11 +97,12 @@ def examples():
     bodies |= {f"split-{each.name}": example_of(each) for each in formats.every()}
     rules = [{"id": f"x-{name}", "when": {"tool": name}, **body} for name, body in bodies.items()]
     groups = {"conditions": [{"pin": {}, "when": example_of(matcher)} for matcher in MATCHERS.values()]}
-    return Subject.from_text(inline({"version": 1, "rules": rules, "groups": groups}))
+    return subject_of(inline({"version": 1, "rules": rules, "groups": groups}))
 
 
 def test_every_operators_example_is_valid_and_free_of_lint(examples):
-    assert lint(examples) == []
+    """All steps run on lines here, so one that is meant for another format's label is excused."""
+    assert [problem for problem in lint(examples) if problem.check != "label"] == []
 
 
 def test_every_step_and_format_example_runs(examples):

@@ -8,8 +8,7 @@ import regex
 from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
-from authoring_support import policy
-from stillroom.authoring.subjects import Subject
+from authoring_support import policy, subject_of
 from stillroom.policy import loader
 from stillroom.testing import Attack, Bench, Broken, Case, attack_on, cases, checks, fuzz, matching
 
@@ -42,7 +41,7 @@ def test_linear_and_quadratic_regexes_pass(source):
 
 def test_regexes_are_hunted_in_every_position(monkeypatch):
     monkeypatch.setattr(fuzz, "attack_on", lambda _: Attack("", "a", "!", 40))
-    subject = Subject.from_text("""version: 1
+    subject = subject_of("""version: 1
 extends: []
 settings: {distill: {preserve: [one]}}
 groups: {mine: [{pin: {until: two}}]}

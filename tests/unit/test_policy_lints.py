@@ -1,16 +1,22 @@
 import json
+from collections import defaultdict
 
 import pytest
 
-from authoring_support import policy
+from authoring_support import policy, subject_of
+from stillroom import formats
+from stillroom.authoring.calls import distill, input_of
+from stillroom.authoring.entries import format_of
 from stillroom.authoring.lints import lint
 from stillroom.authoring.lints.logic import implies
-from stillroom.authoring.subjects import Subject
+from stillroom.authoring.subjects import throwaway
+from stillroom.evaluator.trace import Trace
+from stillroom.paths import POLICIES
 from stillroom.policy import yamlfile
 
 
 def found(text):
-    return lint(Subject.from_text(f"version: 1\nextends: []\nclassifiers: [{{id: plan, when: {{tool: p}}}}]\n{text}"))
+    return lint(subject_of(f"version: 1\nextends: []\nclassifiers: [{{id: plan, when: {{tool: p}}}}]\n{text}"))
 
 
 @pytest.mark.parametrize(
@@ -105,6 +111,64 @@ groups: {mine: [{pin: {unless: "\ba"}}]}
 override: [{id: text, steps: [{drop: {match: "\bb"}}]}]
 """)
     assert [(each.check, each.place.line) for each in problems] == [("quoting", line) for line in (5, 6, 7)]
+
+
+@pytest.mark.parametrize("name", ["plan", "rules.plan"])
+def test_an_override_is_linted_as_the_entry_that_it_changes(write_policy, name):
+    write_policy("extends: []\nclassifiers: [{id: plan, when: {tool: p}}]", "first.yaml")
+    write_policy("extends: first.yaml\nrules: [{id: plan}]", "second.yaml")
+    changes = f'id: {name}, when: {{kind: plan}}, steps: [{{drop: {{match: "\\bb"}}}}]'
+    path = write_policy(f"extends: second.yaml\noverride: [{{{changes}}}]")
+    problems = json.loads(policy("validate", path, "--json").stdout)["problems"]
+    assert [each["check"] for each in problems] == ["quoting"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        (
+            "split: markdown, steps: [{pin: {label: [title, headng]}}]",
+            "no label 'headng'\n  fix: did you mean 'heading'?",
+        ),
+        ("steps: [{pin: {label: heading}}]", "the format 'lines' gives no label 'heading'"),
+        ("split: {json: {}}, steps: [{together: {record: itme, above: 1, share: 1}}]", "did you mean 'item'?"),
+        ("steps: [{use: mine}]", "no format gives the label 'asied'\n  fix: did you mean 'aside'?"),
+    ],
+)
+def test_a_label_that_is_never_given(rule, words):
+    (problem,) = found(f"groups: {{mine: [{{drop: {{label: [row, asied]}}}}]}}\nrules: [{{id: a, {rule}}}]")
+    assert problem.check == "label"
+    assert words in str(problem)
+
+
+def test_a_group_that_a_capsule_uses_too_may_name_its_labels():
+    assert not found("""
+groups: {mine: [{drop: {label: unanswered}}]}
+rules: [{id: a, steps: [{use: mine}]}]
+capsule_sections: [{id: b, title: B, from: user, share: 1, steps: [{use: mine}]}]
+""")
+
+
+def test_formats_declare_the_labels_that_they_give(default_policy):
+    declared, given = {each.name: set(each.labels) for each in formats.every()}, defaultdict(set)
+    with throwaway(default_policy) as engine:
+        for rule in default_policy.entries("rules"):
+            for number, test in enumerate(rule.get("tests", []) if "split" in rule else []):
+                text, trace = input_of(test, POLICIES, engine.results.max_chars), Trace(float)
+                if distill(engine, text, test, f"{rule.id} {number}", trace).rule == rule.id and trace.units:
+                    given[format_of(rule)] |= trace.units.labels.keys()
+    assert given.keys() == declared.keys()
+    assert {name: labels - declared[name] for name, labels in given.items() if labels - declared[name]} == {}
+
+
+def test_a_tests_file_must_exist(write_policy, tmp_path):
+    (tmp_path / "build.log").write_text("ok")
+    path = write_policy('rules: [{id: a, tests: [{file: build.log}, {file: biuld.log}, {file: "no/\\0/x"}]}]')
+    problems = json.loads(policy("validate", path, "--json").stdout)["problems"]
+    assert [(each["check"], each["fix"]) for each in problems] == [
+        ("missing-file", "did you mean 'build.log'?"),
+        ("missing-file", "give its path from this policy file"),
+    ]
 
 
 @pytest.fixture

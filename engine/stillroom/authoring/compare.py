@@ -29,10 +29,15 @@ class Change:
 
 
 def compare(old: Engine, new: Engine, name: str, text: str, **call: Any) -> Change:
-    (before, had), (after, has) = (_shown(engine, text, call) for engine in (old, new))
-    sides = [Side(view.rule, view.tokens_out, view.error) for view in (before, after)]
+    before, had = _shown(old, text, call)
+    after, has = _shown(new, text, call)
     changed = (before.text, before.rule) != (after.text, after.rule)
-    return Change(name, changed, sides[0], sides[1], list((had - has).elements()), list((has - had).elements()))
+    lost, gained = list((had - has).elements()), list((has - had).elements())
+    return Change(name, changed, _side(before), _side(after), lost, gained)
+
+
+def _side(view: Distilled) -> Side:
+    return Side(view.rule, view.tokens_out, view.error)
 
 
 def _shown(engine: Engine, text: str, call: dict[str, Any]) -> tuple[Distilled, Counter[str]]:

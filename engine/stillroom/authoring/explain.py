@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import prod
 from time import perf_counter
 from typing import Any
 
-from stillroom.authoring.examples import budget_in, why_not
+from stillroom.authoring.entries import entry_named
 from stillroom.authoring.subjects import throwaway
 from stillroom.authoring.yamltext import inline
 from stillroom.engine import Engine
@@ -82,9 +83,7 @@ def explain(policy: Policy, text: str, **call: Any) -> Explanation:
     with throwaway(policy) as engine:
         view = engine.distill(text, **call, trace=trace)
         units = list(_units(engine, trace))
-    classifiers, rules = (list(_trials(policy, kind, trace)) for kind in ("classifiers", "rules"))
-    kind = next((trial.id for trial in classifiers if trial.outcome == "won"), None)
-    rule = next((entry for entry in policy.entries("rules") if entry.id == view.rule), None)
+    kind, rule = winner(trace, "classifiers"), entry_named(policy, "rules", view.rule)
     return Explanation(
         verdict=verdict(view, trace),
         text=view.text,
@@ -95,8 +94,8 @@ def explain(policy: Policy, text: str, **call: Any) -> Explanation:
         tokens_out=view.tokens_out,
         budget=budget_in(trace) if trace.factors else 0,
         factors=[_factor(policy, name, value, kind) for name, value in trace.factors.items()],
-        classifiers=classifiers,
-        rules=rules,
+        classifiers=list(_trials(policy, "classifiers", trace)),
+        rules=list(_trials(policy, "rules", trace)),
         steps=list(_steps(policy, rule, trace)) if rule else [],
         units=units,
     )
@@ -115,6 +114,25 @@ def verdict(view: Distilled, trace: Trace) -> str:
     if view.tokens_in > budget_in(trace):
         return "no rule ran, because of 'preserve' or 'exempt_families' in settings.distill"
     return f"no rule ran: the input has {view.tokens_in:,} tokens, and up to {budget_in(trace):,} pass whole"
+
+
+def why_not(entry: Entry, miss: str) -> str:
+    """Words for the `miss` of an attempt in a trace."""
+    if miss == "split":
+        return f"the content is not in its format, {inline(entry.get('split'))}"
+    if miss == "budget":
+        return "it passes content whole, which a hard budget rules out"
+    return f"{inline({miss: entry.get('when', {}).get(miss)}, 100)} does not hold"
+
+
+def budget_in(trace: Trace) -> int:
+    return round(prod(trace.factors.values()))
+
+
+def winner(trace: Trace, kind: str) -> str | None:
+    """The id of the entry of this list that won."""
+    won = (attempt.entry for attempt in trace.attempts if attempt.miss is None)
+    return next((key.removeprefix(f"{kind}.") for key in won if key.startswith(f"{kind}.")), None)
 
 
 def _trials(policy: Policy, kind: str, trace: Trace) -> Iterator[Trial]:

@@ -4,17 +4,14 @@ import json
 from pathlib import Path
 
 from stillroom.authoring import reference
-from stillroom.paths import POLICIES, SCHEMAS
-from stillroom.policy import yamlfile
-from stillroom.policy.layers import Layers
-from stillroom.policy.model import Policy
-from stillroom.policy.resolution import Resolution
+from stillroom.paths import SCHEMAS
+from stillroom.policy import loader
 from stillroom.policy.schema import policy_schema
 from stillroom.tiers.schema import SCHEMA
 
 
 def generated() -> dict[Path, str]:
-    default = Policy(Resolution(Layers(yamlfile.read(POLICIES / "default.yaml"))).document)
+    default = loader.from_text("version: 1")
     schemas = {SCHEMAS / "policy.schema.json": policy_schema(), SCHEMAS / "context.schema.json": SCHEMA}
     files = {path: json.dumps(schema, ensure_ascii=False, indent=1) + "\n" for path, schema in schemas.items()}
     return files | {SCHEMAS.parent / "docs" / "reference.md": reference.page(default)}

@@ -31,17 +31,18 @@ def rows(policy: Policy, only: str = "*") -> list[Row]:
 
 
 def _rows(policy: Policy, key: str, label: str, value: Any, margin: str) -> Iterator[Row]:
-    origins = policy.document["origins"]
+    """A value that one line set is one row. Any other is a heading over its parts."""
+    origins, is_entry = policy.document["origins"], label.startswith("- id")
     place = policy.origin(key) if key in origins else None
-    if isinstance(value, Mapping) and value and (not place or label.startswith("- id")):
-        parts = {name: (f"{inline(name)}:", inner) for name, inner in value.items() if not (place and name == "id")}
+    if is_entry or (isinstance(value, Mapping) and not place):
+        parts = {name: (f"{inline(name)}:", inner) for name, inner in value.items() if not (is_entry and name == "id")}
     elif isinstance(value, list) and key in policy.document["entries"]:
         parts = {entry["id"]: (f"- id: {inline(entry['id'])}", entry) for entry in value}
     elif isinstance(value, list) and all(f"{key}.{position}" in origins for position in range(len(value))):
         parts = {position: ("-", inner) for position, inner in enumerate(value)}
     else:
         parts = {}
-    if not parts and not label.startswith("- id"):
+    if not (parts or is_entry):
         yield Row(key, f"{margin}{label} {inline(value)}", place, value)
         return
     yield Row(key, margin + label, place, is_heading=True)

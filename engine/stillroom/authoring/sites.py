@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from stillroom.authoring.entries import kind_of
 from stillroom.authoring.subjects import Subject
 from stillroom.policy.problems import Problem
 from stillroom.policy.schema import entry_lists, policy_schema
@@ -18,6 +19,11 @@ class Site(NamedTuple):
     """A format such as `python-regex`, or a definition such as `condition`."""
     section: str
     """The top-level key; for an override, that of the entry which it changes."""
+
+    @property
+    def entry(self) -> str:
+        """The id of the entry that it is in, if any."""
+        return self.file.entry_at(self.path).removeprefix(f"{self.section}.")
 
     def problem(self, check: str, message: str, fix: str, *inner: str | int) -> Problem:
         return self.file.problem([*self.path, *inner], message, fix)._replace(check=check)
@@ -40,11 +46,15 @@ def walk(value: Any, schema: Schema, path: KeyPath = ()) -> Iterator[tuple[KeyPa
 
 
 def sites(subject: Subject) -> Iterator[Site]:
-    kinds = {entry["id"]: kind for kind, entries in subject.policy.document["entries"].items() for entry in entries}
+    # An override's id may fit entries of two lists, so its entry is told by the fields that it has set.
+    origin = subject.policy.origin
+    kinds = {origin(f"{entry.key}.{name}"): kind_of(entry) for entry in subject.entries() for name in entry}
     for file in subject.files:
         for path, value, role in walk(file.data, policy_schema()):
             yield Site(file, path, value, role, str(path[0]))
-        for position, changes in enumerate(file.data.get("override", [])):
-            if kind := kinds.get(changes["id"]):
-                for path, value, role in walk(changes, entry_lists()[kind]["items"], ("override", position)):
-                    yield Site(file, path, value, role, kind)
+        for position, changes in enumerate(file.part(list, "override")):
+            for name in changes:
+                if kind := kinds.get(file.place(("override", position, name), key=True)):
+                    schema = entry_lists()[kind]["items"]["properties"][name]
+                    for path, value, role in walk(changes[name], schema, ("override", position, name)):
+                        yield Site(file, path, value, role, kind)

@@ -1,22 +1,31 @@
 """What a command is asked to check: a resolved policy, and the files of it that are the author's own."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from stillroom.engine import Engine
 from stillroom.errors import InputError
-from stillroom.paths import POLICIES, policy_file
+from stillroom.paths import policy_file
 from stillroom.policy import yamlfile
-from stillroom.policy.layers import Layers, is_built_in
+from stillroom.policy.layers import BASE, DEFAULT, Layers, is_built_in
 from stillroom.policy.model import Entry, Policy
-from stillroom.policy.problems import PolicyError, Problem
-from stillroom.policy.resolution import Resolution
+from stillroom.policy.problems import Place, PolicyError, Problem
+from stillroom.policy.resolution import resolve
 from stillroom.policy.yamlfile import YamlFile
+
+
+class InlineTest(NamedTuple):
+    entry: Entry
+    position: int
+    source: Mapping[str, Any]
+    file: YamlFile
+    place: Place
 
 
 @dataclass
@@ -28,13 +37,7 @@ class Subject:
     @classmethod
     def of(cls, layers: Layers, own: list[YamlFile]) -> "Subject":
         """Raises PolicyError. The environment's overrides are left out, so that a check means the same everywhere."""
-        return cls(Policy(Resolution(layers, check_built_ins=any(map(is_built_in, own))).document), own)
-
-    @classmethod
-    def from_text(cls, text: str, name: str = "policy.yaml") -> "Subject":
-        """For a draft that is not saved. It can read no file."""
-        draft = yamlfile.parse(text, name)
-        return cls.of(Layers(draft, built_in_only=True), [draft])
+        return cls(Policy(resolve(layers, check_built_ins=any(map(is_built_in, own)))), own)
 
     def file_of(self, key: str) -> YamlFile | None:
         """The own file that set a value such as `rules.pytest.steps.0`."""
@@ -48,6 +51,13 @@ class Subject:
                 keys = [entry.key, *(f"{entry.key}.{name}" for name in entry)]
                 if fnmatchcase(entry.id, only) and any(map(self.file_of, keys)):
                     yield entry
+
+    def tests(self, only: str = "*") -> Iterator[InlineTest]:
+        """Those that are written in an own file."""
+        for entry in self.entries(only):
+            for position, source in enumerate(entry.get("tests", [])):
+                if file := self.file_of(key := f"{entry.key}.tests.{position}"):
+                    yield InlineTest(entry, position, source, file, self.policy.origin(key))
 
     @cached_property
     def _by_name(self) -> dict[str, YamlFile]:
@@ -67,31 +77,38 @@ def throwaway(policy: Policy) -> Iterator[Engine]:
 def find(paths: Iterable[Path] = (), inherited: bool = False) -> tuple[list[Subject], list[Problem]]:
     """The policies that load, and what is wrong with the others. A file that another extends is checked there."""
     subjects, problems, candidates = [], list[Problem](), []
-    named = dict.fromkeys(
-        file
-        for path in list(paths) or [policy_file()]
-        for file in files_in(path, ".yaml", ".yml")
-        if "fixtures" not in file.relative_to(path).parts
-    )
     reached: set[Path] = set()
-    for path in sorted(named, key=lambda path: path.resolve() != POLICIES / "default.yaml"):
-        if path.resolve() not in reached:
-            try:
-                root = yamlfile.read(path)
-            except PolicyError as error:
-                problems += error.problems
-                continue
-            layers = Layers(root)
-            own = layers.files if inherited else _own(root, layers)
-            reached |= _paths(own)
-            candidates.append((layers, own))
+    for path in _policy_files(list(paths) or [policy_file()]):
+        if path.resolve() in reached:
+            continue
+        try:
+            root = yamlfile.read(path)
+        except PolicyError as error:
+            problems += error.problems
+            continue
+        layers = Layers(root)
+        own = layers.files if inherited else _own(root, layers)
+        reached |= _paths(own)
+        candidates.append((layers, own))
     for layers, own in candidates:
-        if not any(_paths(own) < _paths(other) for _, other in candidates):
+        is_extended = any(_paths(own) < _paths(other) for _, other in candidates)
+        if not is_extended:
             try:
                 subjects.append(Subject.of(layers, own))
             except PolicyError as error:
                 problems += error.problems
     return subjects, sorted(set(problems))
+
+
+def _policy_files(paths: Iterable[Path]) -> list[Path]:
+    """The default policy comes first, since it takes in nearly all other built-in files."""
+    found = [
+        file
+        for path in paths
+        for file in files_in(path, ".yaml", ".yml")
+        if "fixtures" not in file.relative_to(path).parts
+    ]
+    return sorted(found, key=lambda file: file.resolve() != DEFAULT)
 
 
 def files_in(path: Path, *suffixes: str) -> list[Path]:
@@ -115,12 +132,13 @@ def files_in(path: Path, *suffixes: str) -> list[Path]:
 def _own(root: YamlFile, layers: Layers) -> list[YamlFile]:
     if not is_built_in(root):
         return [file for file in layers.files if not is_built_in(file)]
-    path, default = Path(root.name).resolve(), POLICIES / "default.yaml"
-    standard = _paths([*layers.under(POLICIES / "base.yaml"), *layers.under(default)])
-    if path in standard:
-        return layers.files if path == default else layers.under(path)
-    return [file for file in layers.files if Path(file.name).resolve() not in standard]
+    if root.real_path == DEFAULT:
+        return layers.files
+    standard = _paths([*layers.under(BASE), *layers.under(DEFAULT)])
+    if root.real_path in standard:
+        return layers.under(root.real_path)
+    return [file for file in layers.files if file.real_path not in standard]
 
 
 def _paths(files: Iterable[YamlFile]) -> set[Path]:
-    return {Path(file.name).resolve() for file in files}
+    return {file.real_path for file in files}

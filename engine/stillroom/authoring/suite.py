@@ -1,16 +1,16 @@
 """Runs a policy's own tests, and notes the entries and steps that they exercise."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from importlib import import_module
-from pathlib import Path
 from time import perf_counter
 
 from stillroom.authoring import examples
+from stillroom.authoring.entries import kind_of
 from stillroom.authoring.examples import Example, Outcome
-from stillroom.authoring.subjects import Subject, throwaway
+from stillroom.authoring.subjects import InlineTest, Subject, throwaway
 from stillroom.errors import StillroomError
 from stillroom.evaluator.program import Step
+from stillroom.evaluator.trace import StepRun
 from stillroom.policy.model import Entry
 from stillroom.policy.problems import Place
 from stillroom.policy.schema import entry_lists
@@ -39,8 +39,8 @@ class Item:
 
 @dataclass
 class Report:
-    results: list[Result] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
+    results: list[Result]
+    items: list[Item]
 
     @property
     def failed(self) -> list[Result]:
@@ -53,54 +53,39 @@ class Report:
 
 def run(subjects: list[Subject], only: str = "*") -> Report:
     """An entry is covered by a test that it wins, and a step by a test in which it changes a unit."""
-    report, items, exercised = Report(), dict[Place, Item](), set[Place]()
+    results, items, exercised = list[Result](), dict[Place, Item](), set[Place]()
     for subject in subjects:
-        origin = subject.policy.origin
-        steps = {step.key: step for step in _steps(subject, only)}
-        for key, example in _examples(subject, only):
-            report.results.append(_result(example, origin(key)))
-            if example.should_match and not report.results[-1].faults:
-                exercised.add(origin(example.entry.key))
-            for ran in example.trace.steps:
-                selects = ran.step in steps and steps[ran.step].options.keys() & {"match", "label", "weight"}
-                if ran.pinned or ran.dropped or ran.scored or not selects:
-                    exercised.add(origin(ran.step))
-        entries = [entry.key for entry in subject.entries(only) if subject.file_of(entry.key) and _takes_tests(entry)]
-        items |= {origin(key): Item(key, origin(key), key in steps) for key in [*entries, *steps]}
-    report.items = [replace(items[place], covered=place in exercised) for place in sorted(items)]
-    return report
-
-
-def _kind(entry: Entry) -> str:
-    return entry.key.partition(".")[0]
+        origin, entries = subject.policy.origin, list(filter(_takes_tests, subject.entries(only)))
+        steps = {step.key: step for entry in entries for step in entry.program.steps if subject.file_of(step.key)}
+        for key in [*(entry.key for entry in entries if subject.file_of(entry.key)), *steps]:
+            items[origin(key)] = Item(key, origin(key), is_step=key in steps)
+        with throwaway(subject.policy) as engine:
+            for test in subject.tests(only):
+                example = Example(test.entry, test.source, engine, str(len(results)), test.file.folder)
+                results.append(result := _result(test, example))
+                if example.should_match and not result.faults:
+                    exercised.add(origin(test.entry.key))
+                exercised |= {origin(ran.step) for ran in example.trace.steps if _took_effect(ran, steps.get(ran.step))}
+    return Report(results, [replace(items[place], covered=place in exercised) for place in sorted(items)])
 
 
 def _takes_tests(entry: Entry) -> bool:
-    return "tests" in entry_lists()[_kind(entry)]["items"]["properties"]
+    return "tests" in entry_lists()[kind_of(entry)]["items"]["properties"]
 
 
-def _steps(subject: Subject, only: str) -> Iterator[Step]:
-    for entry in filter(_takes_tests, subject.entries(only)):
-        yield from (step for step in entry.program.steps if subject.file_of(step.key))
+def _took_effect(ran: StepRun, step: Step | None) -> bool:
+    """A step that neither selects nor weighs has done its work by running."""
+    selects = step and step.options.keys() & {"match", "label", "weight"}
+    return bool(ran.pinned or ran.dropped or ran.scored or not selects)
 
 
-def _examples(subject: Subject, only: str) -> Iterator[tuple[str, Example]]:
-    with throwaway(subject.policy) as engine:
-        for entry in subject.entries(only):
-            for position, test in enumerate(entry.get("tests", [])):
-                if file := subject.file_of(key := f"{entry.key}.tests.{position}"):
-                    yield key, Example(entry, test, engine, key, Path(file.name).parent if file.digest else None)
-
-
-def _result(example: Example, place: Place) -> Result:
+def _result(test: InlineTest, example: Example) -> Result:
     started = perf_counter()
     try:
-        outcome: Outcome = import_module(f"{examples.__name__}.{_kind(example.entry)}").run(example)
+        outcome: Outcome = import_module(f"{examples.__name__}.{kind_of(test.entry)}").run(example)
     except (StillroomError, OSError) as error:
         outcome = Outcome([str(error)])
     except Exception as error:
         outcome = Outcome([f"the test could not be run: {error!r}"])
-    number = int(example.session.rpartition(".")[2]) + 1
-    name = example.test.get("name", f"test {number}")
-    seconds = perf_counter() - started
-    return Result(example.entry.id, name, place, list(outcome.faults), outcome.winner, outcome.output, seconds)
+    name, seconds = test.source.get("name", f"test {test.position + 1}"), perf_counter() - started
+    return Result(test.entry.id, name, test.place, list(outcome.faults), outcome.winner, outcome.output, seconds)

@@ -10,7 +10,9 @@ from typing import IO, Any, BinaryIO
 
 import click
 
+from stillroom.authoring.calls import call_of
 from stillroom.engine import Engine
+from stillroom.paths import POLICIES
 from stillroom.results import Distilled
 
 policy_option = click.option(
@@ -26,16 +28,21 @@ def call_options(command: Callable[..., None]) -> Callable[..., None]:
     """Describes the call that produced an output. The command gets `call`, the keywords for `Engine.distill`."""
 
     @click.option("--tool", help="The tool that produced the text; a shell if --command is given.")
-    @click.option("--command", "line", help="The command line that produced the text.")
+    @click.option("--command", help="The command line that produced the text.")
     @click.option("--exit-code", type=int, help="That command's exit code.")
     @intent_option
     @budget_option
     @wraps(command)
-    def with_call(tool: str | None, line: str | None, **options: Any) -> None:
-        call = {name: options.pop(name) for name in ("exit_code", "intent", "budget")}
-        command(call=call | {"tool": tool or ("exec" if line else None), "args": {"command": line}}, **options)
+    def with_call(**options: Any) -> None:
+        given = {name: options.pop(name) for name in ("tool", "command", "exit_code", "intent", "budget")}
+        command(call=call_of({name: value for name, value in given.items() if value not in (None, "")}), **options)
 
     return with_call
+
+
+def policy_named(name: str) -> Path:
+    """A file, or the word `default`."""
+    return POLICIES / "default.yaml" if name == "default" else Path(name)
 
 
 def text_stream(file: IO[bytes]) -> TextIOWrapper:

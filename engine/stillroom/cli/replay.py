@@ -6,7 +6,7 @@ import click
 from stillroom.cli import _shared as shared
 from stillroom.errors import InputError
 from stillroom.files import replace_file
-from stillroom.paths import POLICIES, policy_file
+from stillroom.paths import policy_file
 from stillroom.policy import loader
 from stillroom.policy.model import Policy
 from stillroom.replay import readers
@@ -14,8 +14,6 @@ from stillroom.replay.outcome import Replayed
 from stillroom.replay.report import Report
 from stillroom.replay.run import replay
 from stillroom.tokens import valid_unicode
-
-_DEFAULT = POLICIES / "default.yaml"
 
 
 @click.command("replay")
@@ -41,10 +39,10 @@ def command(
         raise InputError(f"cannot write {html}: there is no folder {html.parent}")
     if html and html.exists() and any(map(html.samefile, paths)):
         raise InputError(f"--html would overwrite the transcript {html}")
-    files = [policy_file(policy), *([_DEFAULT if compare == "default" else Path(compare)] if compare else [])]
+    files = [policy_file(policy), shared.policy_named(compare)] if compare else [policy_file(policy)]
     policies = [loader.load(file) for file in files]
     replays, warnings = _replayed(paths, policies, token_budget)
-    names = ["default" if file == _DEFAULT else file.name for file in files]
+    names = ["default" if file == shared.policy_named("default") else file.name for file in files]
     report = Report(names if len(set(names)) == len(names) else list(map(str, files)), replays, warnings, policies[0])
     for warning in warnings:
         click.echo(f"stillroom: {warning}", err=True)
@@ -52,7 +50,10 @@ def command(
         from stillroom.replay.page import page
 
         replace_file(html, valid_unicode(page(report)).encode())
-    shared.write_json(report.as_json()) if as_json else _print(report)
+    if as_json:
+        shared.write_json(report.as_json())
+    else:
+        _print(report)
 
 
 def _replayed(

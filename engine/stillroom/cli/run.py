@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import click
 
+from stillroom.authoring.calls import SHELL
 from stillroom.cli import _shared as shared
 from stillroom.engine import Engine
 
@@ -45,7 +46,7 @@ def command(
     exit_code = 128 - status if status < 0 else status
     with suppress(BrokenPipeError):
         shared.write_view(
-            engine.distill(output, "exec", {"command": shlex.join(words)}, exit_code, intent, budget, session)
+            engine.distill(output, SHELL, {"command": shlex.join(words)}, exit_code, intent, budget, session)
         )
     _exit_like(status)
 

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from stillroom.paths import POLICIES
 from stillroom.policy import yamlfile
-from stillroom.policy.problems import PolicyError, Problem, suggestion
+from stillroom.policy.problems import PolicyError, Problem, close_spelling
 from stillroom.policy.yamlfile import YamlFile
 from stillroom.spec import listed
 
+BASE, DEFAULT = POLICIES / "base.yaml", POLICIES / "default.yaml"
 MAX_CHAIN = 32
 
 
@@ -21,7 +22,7 @@ def built_in_names() -> list[str]:
 
 def is_built_in(file: YamlFile) -> bool:
     """Text that came from no file is never built in, whatever its name and the working directory."""
-    return bool(file.digest) and Path(file.name).resolve().is_relative_to(POLICIES)
+    return bool(file.digest) and file.real_path.is_relative_to(POLICIES)
 
 
 class Layers:
@@ -33,23 +34,23 @@ class Layers:
         self._built_in_only = built_in_only
         self._seen: set[Path] = set()
         self._links: dict[Path, list[Path]] = defaultdict(list)
-        self._include(POLICIES / "base.yaml", [])
+        self._include(BASE, [])
         if is_built_in(root):
-            self._include(POLICIES / "default.yaml", [])
-        if not (is_built_in(root) and Path(root.name).resolve() in self._seen):
-            self._add(root, [Path(root.name).resolve() if root.digest else Path()])
+            self._include(DEFAULT, [])
+        if not (is_built_in(root) and root.real_path in self._seen):
+            self._add(root, [root.real_path if root.digest else Path()])
 
     def under(self, path: Path) -> list[YamlFile]:
         """A file and all that it extends."""
         reached = [path.resolve()]
         for each in reached:
             reached += [link for link in self._links[each] if link not in reached]
-        return [file for file in self.files if Path(file.name).resolve() in reached]
+        return [file for file in self.files if file.real_path in reached]
 
     def _where_to_look(self, file: YamlFile, name: str) -> str:
-        beside = [] if self._built_in_only else [each.name for each in Path(file.name).parent.glob("*.y*ml")]
-        guess = suggestion(name, [*built_in_names(), *beside])
-        return guess if guess.endswith("?") else "give a built-in name such as 'default', or a path from this file"
+        beside = [] if self._built_in_only else [each.name for each in file.folder.glob("*.y*ml")]
+        guess = close_spelling(name, [*built_in_names(), *beside])
+        return guess or "give a built-in name such as 'default', or a path from this file"
 
     def _include(self, path: Path, chain: list[Path]) -> None:
         if path.resolve() not in self._seen:
@@ -60,12 +61,12 @@ class Layers:
                 self.problems += error.problems
 
     def _add(self, file: YamlFile, chain: list[Path]) -> None:
-        data = file.data if isinstance(file.data, dict) else {}
-        for position, name in enumerate(listed(data.get("extends", [] if is_built_in(file) else "default"))):
+        extends = file.part(dict).get("extends", [] if is_built_in(file) else "default")
+        for position, name in enumerate(listed(extends)):
             if not isinstance(name, str):
                 continue
             built_in = name in built_in_names()
-            path = POLICIES / f"{name}.yaml" if built_in else Path(file.name).parent / name
+            path = POLICIES / f"{name}.yaml" if built_in else file.folder / name
             if not built_in and (self._built_in_only or not os.path.isfile(path)):  # noqa: PTH113 (it never raises)
                 fault = f"cannot find '{name}'", self._where_to_look(file, name)
             elif path.resolve() in chain:

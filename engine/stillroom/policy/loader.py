@@ -2,18 +2,15 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from stillroom.paths import POLICIES, PathLike, policy_file
 from stillroom.policy.model import Policy
 from stillroom.version import __version__
-
-if TYPE_CHECKING:
-    from stillroom.policy.yamlfile import YamlFile
 
 ENVIRONMENT = {
     "CONTEXT_DISTILLER_ENABLED": "enabled",
@@ -27,59 +24,40 @@ ENVIRONMENT = {
 
 
 def load(
-    path: PathLike | None = None,
-    *,
-    settings: Mapping[str, Any] | None = None,
-    cache: Path | None = None,
-    check_built_ins: bool = False,
+    path: PathLike | None = None, *, settings: Mapping[str, Any] | None = None, cache: Path | None = None
 ) -> Policy:
     """Raises PolicyError. `settings` win over the file, and the environment wins over both."""
     file = policy_file(path)
     variables = {name: value for name in ENVIRONMENT if (value := os.environ.get(name, "").strip())}
+    if not cache:
+        return Policy(_resolved(file, settings, variables))
     key = json.dumps([__version__, str(POLICIES), str(file.absolute()), str(file.resolve()), settings, variables])
-    cached = cache / f"policy-{sha256(key.encode()).hexdigest()[:16]}.json" if cache else None
-    if cached:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            document = json.loads(cached.read_bytes())
-            if is_current(document):
-                return Policy(document)
-
-    from stillroom.policy import yamlfile
-
-    last = [yamlfile.YamlFile("settings", {"version": 1, "settings": dict(settings)})] if settings else []
-    for name, value in variables.items():
-        typed = value if ENVIRONMENT[name] in ("model", "provider") else yamlfile.scalar(value.lower())
-        last.append(yamlfile.YamlFile(name, {"version": 1, "settings": {"distill": {ENVIRONMENT[name]: typed}}}))
-    document = _resolved(yamlfile.read(file), last, check_built_ins=check_built_ins)
-    if cached:
-        _save(cached, document)
+    cached = cache / f"policy-{sha256(key.encode()).hexdigest()[:16]}.json"
+    with suppress(OSError, ValueError, KeyError, TypeError):
+        document = json.loads(cached.read_bytes())
+        if all(sha256(Path(name).read_bytes()).hexdigest() == was for name, was in document["sources"].items()):
+            return Policy(document)
+    document = _resolved(file, settings, variables)
+    _save(cached, document)
     return Policy(document)
 
 
 def from_text(text: str, name: str = "policy.yaml") -> Policy:
     """A policy that is not a file. It can extend built-in policies only, and the environment does not change it."""
-    from stillroom.policy import yamlfile
+    from stillroom.policy import layers, resolution, yamlfile
 
-    return Policy(_resolved(yamlfile.parse(text, name), [], built_in_only=True))
-
-
-def is_current(document: Mapping[str, Any]) -> bool:
-    """Whether the files that a policy was resolved from are unchanged."""
-    try:
-        return all(sha256(Path(name).read_bytes()).hexdigest() == was for name, was in document["sources"].items())
-    except OSError:
-        return False
+    return Policy(resolution.resolve(layers.Layers(yamlfile.parse(text, name), built_in_only=True)))
 
 
-def _resolved(
-    root: "YamlFile", last: Iterable["YamlFile"], built_in_only: bool = False, check_built_ins: bool = False
-) -> dict[str, Any]:
-    from stillroom.policy.layers import Layers
-    from stillroom.policy.resolution import Resolution
+def _resolved(file: Path, settings: Mapping[str, Any] | None, variables: Mapping[str, str]) -> dict[str, Any]:
+    from stillroom.policy import layers, resolution, yamlfile
 
-    resolution = Resolution(Layers(root, built_in_only), list(last), check_built_ins)
-    sources = {str(Path(file.name).absolute()): file.digest for file in resolution.files if file.digest}
-    return resolution.document | {"sources": sources}
+    changes = {"settings": dict(settings)} if settings else {}
+    for name, value in variables.items():
+        typed = value if ENVIRONMENT[name] in ("model", "provider") else yamlfile.scalar(value.lower())
+        changes[name] = {"distill": {ENVIRONMENT[name]: typed}}
+    last = [yamlfile.YamlFile(source, {"version": 1, "settings": each}) for source, each in changes.items()]
+    return resolution.resolve(layers.Layers(yamlfile.read(file)), last)
 
 
 def _save(path: Path, document: Mapping[str, Any]) -> None:

@@ -43,13 +43,18 @@ class PolicyError(InputError):
         super().__init__("\n".join(map(str, self.problems)))
 
 
-def suggestion(word: object, known: Iterable[object]) -> str:
+def close_spelling(word: object, known: Iterable[object]) -> str | None:
     from difflib import get_close_matches
 
+    by_folded = {str(name).lower(): name for name in known}
+    close = get_close_matches(str(word).lower(), by_folded, 1)
+    return f"did you mean '{by_folded[close[0]]}'?" if close else None
+
+
+def suggestion(word: object, known: Iterable[object]) -> str:
     names = [str(name) for name in known]
-    by_folded = {name.lower(): name for name in names}
-    if close := get_close_matches(str(word).lower(), by_folded, 1):
-        return f"did you mean '{by_folded[close[0]]}'?"
+    if close := close_spelling(word, names):
+        return close
     if len(names) > _MOST_LISTED:
         return "look it up with 'stillroom policy show'"
     return f"use one of: {', '.join(names)}" if names else "remove it"

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
+from functools import cached_property, reduce
 from hashlib import sha256
 from operator import getitem
 from pathlib import Path
@@ -50,13 +50,27 @@ class YamlFile:
     """Of the bytes that were read, if they came from a file."""
     content: bytes | str = ""
 
+    @cached_property
+    def real_path(self) -> Path:
+        """The same however the file was named."""
+        return Path(self.name).resolve()
+
+    @property
+    def folder(self) -> Path:
+        """What the paths inside it are relative to."""
+        return Path(self.name).parent
+
     def place(self, path: Sequence[str | int], key: bool = False) -> Place:
         """Where the value at `path` is written, or else the nearest value around it."""
         places = self.keys if key and tuple(path) in self.keys else self.values
         return places.get(tuple(path)) or (self.place(path[:-1]) if path else Place(self.name))
 
     def problem(self, path: Sequence[str | int], message: str, fix: str = "", key: bool = False) -> Problem:
-        return Problem(self.place(path, key), message, fix, str(self.at([*path[:2], "id"]) or ""))
+        return Problem(self.place(path, key), message, fix, self.entry_at(path))
+
+    def entry_at(self, path: Sequence[str | int]) -> str:
+        """The id of the entry that `path` is in, if any."""
+        return str(self.at([*path[:2], "id"]) or "")
 
     def at(self, path: Sequence[str | int]) -> Any:
         """The value at `path`, or None."""
@@ -64,6 +78,10 @@ class YamlFile:
             return reduce(getitem, path, self.data)
         except (LookupError, TypeError):
             return None
+
+    def part(self, shape: type, *path: str) -> Any:
+        """The mapping or list at `path`, or an empty one if the file has something else there."""
+        return value if isinstance(value := self.at(path), shape) else shape()
 
 
 def read(path: Path) -> YamlFile:

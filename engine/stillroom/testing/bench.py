@@ -1,67 +1,25 @@
 """Runs a case through the production engine, for the checks to look at."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import count
 from pathlib import Path
 from time import perf_counter
-from typing import Any, Self
+from typing import Self
 
-from stillroom.authoring.examples import budget_in, distill
+from stillroom.authoring.calls import distill
 from stillroom.authoring.subjects import throwaway
 from stillroom.engine import Engine
 from stillroom.evaluator.trace import Trace
-from stillroom.policy.model import Entry, Policy
+from stillroom.policy.model import Policy
 from stillroom.results import Distilled
 from stillroom.testing.case import Case
-from stillroom.tokens import valid_unicode
+from stillroom.testing.checks import CHECKS, Check
+from stillroom.testing.run import Run
 
 # A busy machine must not pass for a slow rule. Slow regexes are hunted apart, by processor time.
 _PATIENCE_MS = 10_000
-
-
-class Broken(AssertionError):
-    """`expected` holds the `keeps` or `drops` that turn the case into a failing test, where there are such."""
-
-    def __init__(self, message: str, **expected: Any) -> None:
-        super().__init__(message)
-        self.expected = expected
-
-
-@dataclass
-class Run:
-    bench: "Bench"
-    case: Case
-    view: Distilled
-    trace: Trace
-
-    @property
-    def policy(self) -> Policy:
-        return self.bench.engine.policy
-
-    @property
-    def budget(self) -> int:
-        return budget_in(self.trace)
-
-    @cached_property
-    def rule(self) -> Entry | None:
-        return next((rule for rule in self.policy.entries("rules") if rule.id == self.view.rule), None)
-
-    @cached_property
-    def original(self) -> str:
-        """The input as redacted, which is what the store holds."""
-        return self.bench.engine.redact(self.case.input)
-
-    @cached_property
-    def whole(self) -> str:
-        """What passing whole means."""
-        return valid_unicode(self.original)
-
-
-Check = Callable[[Run], None]
 
 
 class Bench:
@@ -92,8 +50,6 @@ class Bench:
 
     def check(self, case: Case, checks: Iterable[Check] | None = None) -> Run:
         """Raises Broken if the case breaks a promise, or a property that the winning rule declares."""
-        from stillroom.testing.checks import CHECKS
-
         run = self.run(case)
         for check in CHECKS if checks is None else checks:
             check(run)

@@ -2,19 +2,28 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from string import Formatter
+from typing import Any
 
-from stillroom.authoring.examples import call_of
-from stillroom.distill.call import Call
-from stillroom.evaluator.patterns import pattern, patterns
-from stillroom.formats import noise
+from stillroom.authoring.entries import format_of
+from stillroom.evaluator.patterns import pattern
 from stillroom.formats.lines import split_lines
-from stillroom.testing.bench import Broken, Check, Run
+from stillroom.testing.run import Run
 
 _LEAST_SECRET_CHARS = 8
 # The packer chooses by estimates, so lines that fit only just are not held against a rule.
 _SURELY_FITS = 0.8
+
+Check = Callable[[Run], None]
+
+
+class Broken(AssertionError):
+    """`expected` holds the `keeps` or `drops` that turn the case into a failing test, where there are such."""
+
+    def __init__(self, message: str, **expected: Any) -> None:
+        super().__init__(message)
+        self.expected = expected
 
 
 def no_rule_fails(run: Run) -> None:
@@ -28,12 +37,12 @@ def within_budget(run: Run) -> None:
     if not view.ref:
         if view.text != run.whole:
             raise Broken("the content was changed, though it has no ref")
-        excused = view.error or not run.trace.factors or (view.rule and not run.case.budget) or _is_exempt(run)
+        excused = view.error or not run.trace.factors or (view.rule and not run.case.budget) or run.is_exempt
         if not excused and count(view.text) > run.budget:
             raise Broken(f"{count(view.text):,} tokens passed whole, over a budget of {run.budget:,}")
     elif count(run.whole) <= run.budget:
         raise Broken(f"content within its threshold of {run.budget:,} tokens was distilled")
-    elif count(view.text) > (run.case.budget or run.budget):
+    elif count(view.text) > run.budget:
         raise Broken(f"the view has {count(view.text):,} tokens, over its budget of {run.budget:,}")
 
 
@@ -48,7 +57,7 @@ def recallable(run: Run) -> None:
         return
     if run.bench.engine.original(ref) != run.original:
         raise Broken("the stored original differs from the input")
-    if ref not in run.view.text and not (_is_stub(run) or _is_complete(run)):
+    if ref not in run.view.text and not (run.is_stub or run.is_complete):
         raise Broken("the view does not name its ref")
     if (view := run.bench.distill(run.bench.storeless, run.case)).text != run.whole or view.ref:
         raise Broken("the original could not be stored, yet the content did not pass whole")
@@ -57,12 +66,11 @@ def recallable(run: Run) -> None:
 def gaps_marked(run: Run) -> None:
     """In a view of lines or of a file, each line is shown as it was, or covered by a marker in its place."""
     units, kept, gaps = run.trace.units, set(run.trace.kept), list(_gaps(run))
-    if not (run.rule and run.view.ref and units) or _is_stub(run):
+    if not (run.rule and run.view.ref and units) or run.is_stub:
         return
-    split = run.rule.get("split", "lines")
-    if "lines" not in ([split] if isinstance(split, str) else split) and not (gaps and _is_file(run)):
+    if format_of(run.rule) != "lines" and not (gaps and run.is_file):
         return  # other formats rewrite what they show
-    text, lines = run.view.text, split_lines(_as_read(run))
+    text, lines = run.view.text, split_lines(run.as_read)
     cut = {number for index, number in enumerate(units.lines or ()) if index not in kept}
     position, number = 0, 1
     for start, end, first, last in [*gaps, (len(text), len(text), len(lines) + 1, 0)]:
@@ -76,17 +84,17 @@ def gaps_marked(run: Run) -> None:
 
 def shape_kept(run: Run) -> None:
     """A file's view says that it is partial, and shortened JSON still parses. `gaps_marked` compares the lines."""
-    if not run.view.ref or _is_stub(run):
+    if not run.view.ref or run.is_stub:
         return
-    if not (run.bench.engine.check_write(run.view.text) or _is_complete(run)):
+    if not (run.bench.engine.check_write(run.view.text) or run.is_complete):
         raise Broken("the view holds no marker that says it is partial")
-    if _is_json(run.whole) and not _is_file(run) and not _is_json(run.view.text):
+    if _is_json(run.whole) and not run.is_file and not _is_json(run.view.text):
         raise Broken("the input is JSON, and its view does not parse")
 
 
 def failure_visible(run: Run) -> None:
     """A failed command never reads as a success."""
-    if (code := run.case.exit_code) and run.view.ref and not _is_stub(run):
+    if (code := run.case.exit_code) and run.view.ref and not run.is_stub:
         said = run.policy.say("failed", exit_code=code, notice="\0").split("\0")
         if str(code) not in "".join(said) or not all(part in run.view.text for part in said):
             raise Broken(f"the view does not say that the command failed with exit code {code}")
@@ -96,9 +104,7 @@ def fails_open(run: Run) -> None:
     """Out of time, a rule passes the content whole and says so; redaction withholds it."""
     view = run.bench.distill(run.bench.hurried, run.case)
     if view.error and "withheld" in view.error:
-        notice = run.policy.say("withheld")
-        notice = run.policy.say("failed", exit_code=run.case.exit_code, notice=notice) if run.case.exit_code else notice
-        if not notice.startswith(view.text):
+        if not run.notice("withheld").startswith(view.text):
             raise Broken("redaction failed, yet content was shown")
     elif view.text != (run.whole if view.error else run.view.text):
         raise Broken("a rule ran out of time, and the content neither passed whole nor was reported")
@@ -125,12 +131,13 @@ def declared_properties(run: Run) -> None:
     for claim in run.rule.get("properties", []):
         for name, source in claim.items():
             found = [text for text in units.texts if pattern(source).search(text, deadline)]
-            if name == "never_shown" and (leaked := next((text for text in found if text in shown), None)) is not None:
-                raise Broken(f"never_shown: {leaked!r} matches '{source}', but is shown", drops=[leaked])
-            lost = next((text for text in found if text not in shown), None)
-            if name == "survives" and lost is not None and _fit(run, found):
-                wanted = f"\n{lost}" if lost in run.view.text else lost  # it may be a part of a line that is shown
-                raise Broken(f"survives: {lost!r} matches '{source}', but is left out", keeps=[wanted])
+            must_survive = name == "survives" and _fit(run, found)
+            for text in found:
+                if name == "never_shown" and text in shown:
+                    raise Broken(f"never_shown: {text!r} matches '{source}', but is shown", drops=[text])
+                if must_survive and text not in shown:
+                    wanted = f"\n{text}" if text in run.view.text else text  # it may be a part of a line that is shown
+                    raise Broken(f"survives: {text!r} matches '{source}', but is left out", keeps=[wanted])
 
 
 CHECKS: list[Check] = [
@@ -149,47 +156,9 @@ CHECKS: list[Check] = [
 
 def _fit(run: Run, texts: list[str]) -> bool:
     marker = run.policy.say("lines_omitted", first=len(run.whole), last=len(run.whole))
-    frame = run.policy.say("header", notice=_notice(run, "notice"), lines=len(run.whole))
+    frame = run.policy.say("header", notice=run.notice("notice"), lines=len(run.whole))
     view = f"\n{marker}\n".join([frame, *texts, ""])
     return run.policy.tokenizer.count(view) <= run.budget * _SURELY_FITS
-
-
-def _notice(run: Run, phrase: str) -> str:
-    notice, code = run.policy.say(phrase, ref=run.view.ref), run.case.exit_code
-    return run.policy.say("failed", exit_code=code, notice=notice) if code else notice
-
-
-def _is_stub(run: Run) -> bool:
-    """A budget too small for any view gets as much of one short notice as it holds."""
-    return _notice(run, "nothing_shown").startswith(run.view.text)
-
-
-def _is_complete(run: Run) -> bool:
-    """A format may make room by layout alone, and then has nothing to mark."""
-    shown = iter(run.view.text)
-    return all(char in shown for char in re.sub(r"\\u[0-9a-fA-F]{4}|[^A-Za-z0-9]", "", _as_read(run)))
-
-
-def _is_file(run: Run) -> bool:
-    won = {attempt.entry for attempt in run.trace.attempts if attempt.miss is None}
-    return any(each.key in won and each.get("category") == "file" for each in run.policy.entries("classifiers"))
-
-
-def _cleaned(run: Run) -> str:
-    return noise.cleaned(run.whole, run.policy.settings["distill"]["noise"], run.policy.deadline(len(run.whole)))
-
-
-def _as_read(run: Run) -> str:
-    """A file's lines are shown byte for byte; others lose their terminal noise, and any secret that it hid."""
-    return run.whole if _is_file(run) else run.bench.engine.redact(_cleaned(run))
-
-
-def _is_exempt(run: Run) -> bool:
-    settings = run.policy.settings
-    if Call(call_of(run.case.as_test())["tool"] or "").family(settings) in settings["distill"]["exempt_families"]:
-        return True
-    deadline, wanted = run.policy.deadline(len(run.whole)), patterns(settings["distill"]["preserve"])
-    return any(each.search(text, deadline) for each in wanted for text in (run.whole, _cleaned(run)))
 
 
 def _is_json(text: str) -> bool:

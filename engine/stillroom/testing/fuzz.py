@@ -11,6 +11,7 @@ from typing import Any
 import hypothesis
 from hypothesis.errors import Flaky
 
+from stillroom.authoring.entries import entry_named, kind_of
 from stillroom.authoring.sites import Site, sites
 from stillroom.authoring.subjects import Subject
 from stillroom.authoring.yamltext import inline
@@ -18,9 +19,10 @@ from stillroom.policy.model import Entry, Policy
 from stillroom.policy.problems import Place
 from stillroom.policy.schema import entry_lists
 from stillroom.testing.backtracking import SECONDS, attack_on
-from stillroom.testing.bench import Bench, Broken, Run
+from stillroom.testing.bench import Bench
 from stillroom.testing.case import Case
-from stillroom.testing.checks import CHECKS
+from stillroom.testing.checks import CHECKS, Broken
+from stillroom.testing.run import Run
 from stillroom.testing.strategies import KINDS, cases
 
 _SHRINK_SECONDS = 5
@@ -93,11 +95,12 @@ class Fuzzer:
             f"the regex {inline(site.value, 80)} backtracks catastrophically: it takes over {SECONDS} s on {attack}. "
             "Let each character match in one way only, or make the repeat possessive (++, *+)"
         )
-        problem = site.problem("backtracking", message, "")
-        entry = next((each for kind in KINDS for each in policy.entries(kind) if each.id == problem.entry), None)
+        entry = entry_named(policy, site.section, site.entry) if site.section in KINDS else None
         call = _plainest_call(policy, entry) if entry else {}
         test = call | {"input": attack._replace(times=attack.times * 2).text + "\n", "repeat": 10, "budget": 20}
-        self.report.failures.append(Failure(problem.check, message, problem.entry, problem.place, _for(entry, test)))
+        self.report.failures.append(
+            Failure("backtracking", message, site.entry, site.file.place(site.path), _for(entry, test))
+        )
 
     def _attack(self, bench: Bench, entry: Entry | None) -> None:
         failures, winners = list[tuple[Case, Failure]](), set[str | None]()
@@ -105,7 +108,7 @@ class Fuzzer:
         shrink_until = inf
 
         @hypothesis.seed(f"{self.report.seed} {name}")
-        @_settings(max(self._examples, _LEAST_FOR_CLAIMS * claims))
+        @_settings(max(self._examples, _LEAST_FOR_CLAIMS) if claims else self._examples)
         @hypothesis.given(cases(bench.engine.policy, name))
         def holds(case: Case) -> None:
             nonlocal shrink_until
@@ -113,7 +116,8 @@ class Fuzzer:
             if monotonic() > shrink_until:
                 raise _Stop
             run = bench.run(case)
-            self.report.cases += not failures
+            if not failures:  # the rest are tried only to shrink that one
+                self.report.cases += 1
             winners.add(run.view.rule)
             if failure := _first_failure(run, entry):
                 failures.append((case, failure))
@@ -125,7 +129,7 @@ class Fuzzer:
         if failures:
             self._shrink(bench, entry, *min(failures, key=lambda found: len(found[0].input)))
         self._mind_the_time()
-        if entry and entry.key.startswith("rules.") and name not in winners and not failures:
+        if entry and kind_of(entry) == "rules" and name not in winners and not failures:
             self.report.unreached.append(entry.id)
             if claims:
                 message = "the rule won no case, so its properties were never tried. Add a test that it wins"
@@ -176,7 +180,7 @@ def _first_failure(run: Run, target: Entry | None) -> Failure | None:
 
 def _for(entry: Entry | None, test: dict[str, Any]) -> dict[str, Any]:
     """Without the keys that a test of this entry cannot have."""
-    kind = entry.key.partition(".")[0] if entry else "rules"
+    kind = kind_of(entry) if entry else "rules"
     allowed = entry_lists()[kind]["items"]["properties"]["tests"]["items"]["properties"]
     return {key: value for key, value in test.items() if key in allowed}
 
@@ -185,12 +189,12 @@ def _regexes(subject: Subject, only: str) -> list[Site]:
     """Each distinct one, where it is first written."""
     ids, found = {entry.id for entry in subject.entries(only)}, dict[str, Site]()
     for site in sites(subject):
-        if site.role == "python-regex" and (only == "*" or site.file.at([*site.path[:2], "id"]) in ids):
+        if site.role == "python-regex" and (only == "*" or site.entry in ids):
             found.setdefault(site.value, site)
     return list(found.values())
 
 
 def _targets(subject: Subject, only: str) -> list[Entry | None]:
     """None stands for any entry, an inherited one too: settings, phrases and groups change those as well."""
-    own = [entry for entry in subject.entries(only) if entry.key.startswith(KINDS)]
+    own = [entry for entry in subject.entries(only) if kind_of(entry) in KINDS]
     return [*own, None] if only == "*" else [*own]

@@ -10,7 +10,8 @@ from typing import Any
 
 from hypothesis import strategies as st
 
-from stillroom.authoring.examples import call_of, input_of
+from stillroom.authoring.calls import call_of, input_of
+from stillroom.authoring.entries import kind_of
 from stillroom.authoring.sites import walk
 from stillroom.distill.call import Call, ToolResult
 from stillroom.distill.distiller import Distillation
@@ -35,10 +36,11 @@ _FILLERS = (
 _ODD_LINES = ("", "\t indented \t", "10%\r55%\r100%", "nul \0 byte", "half \udc80 a character", "long line, " * 120)
 _MOST_TOKENS, _MOST_CHARS = 30_000, 200_000
 _TRIES = 8
+_TRIAL_COPIES = 20
 
 # The first choice of each is the one that a failure shrinks to: a small hard budget keeps the example short.
 _BUDGETS = st.sampled_from([100, None, 300, None, 60]) | st.integers(1, 1500)
-_SIZES = st.sampled_from([(1, 1), (1.5, 0), (3, 0), (6, 0), (1, 0), (1, -1)])
+_SIZES = st.sampled_from([(1, 1), (1.5, 0), (3, 0), (6, 0), (1, 0), (1, -1)])  # times the threshold, tokens more
 _EXIT_CODES = st.sampled_from([None, 1, 0, 137])
 
 
@@ -72,8 +74,10 @@ def cases(policy: Policy, entry: str | None = None) -> st.SearchStrategy[Case]:
 
 
 class _Material:
+    """What an entry offers to build cases from: the regexes of its claims and steps, and its tests."""
+
     def __init__(self, policy: Policy, entry: Entry) -> None:
-        self.entry, kind = entry, entry.key.partition(".")[0]
+        self.entry, kind = entry, kind_of(entry)
         steps = [{step.operator: step.options} for step in entry.program.steps]
         found = [
             *walk({key: entry[key] for key in entry.keys() & {"match", "split"}}, entry_lists()[kind]["items"]),
@@ -122,11 +126,16 @@ def _cases(draw: st.DrawFn, policy: Policy, materials: list[_Material], secrets:
     lines = case.input.splitlines(keepends=True)
     planted = [draw(matching(source)) for source in material.claims] if not from_test else []
     for line in planted + draw(st.lists(needles, max_size=6)):
-        lines.insert(len(lines) - draw(st.integers(0, max(0, len(lines) - 1))), line + "\n")
+        lines.insert(_position(draw, lines), line + "\n")
     if from_test and not draw(st.booleans()):
         return replace(case, input="".join(lines))
     common = [*map(matching, witness.regexes.get("lines", []))] or [st.sampled_from(_FILLERS), needles]
     return _padded(draw, policy, case, lines, draw(st.one_of(common)), witness.least_tokens)
+
+
+def _position(draw: st.DrawFn, lines: list[str]) -> int:
+    """After the first line, which a condition may need at the start. It shrinks towards the end."""
+    return len(lines) - draw(st.integers(0, max(0, len(lines) - 1)))
 
 
 def _meeting(draw: st.DrawFn, witness: Witness) -> Case:
@@ -152,7 +161,7 @@ def _padded(draw: st.DrawFn, policy: Policy, case: Case, lines: list[str], fille
     """Buries the lines in copies of `filler`, to a size of so many times the threshold and a few tokens more."""
     count, (times, extra) = policy.tokenizer.count, draw(_SIZES)
     filler = filler.strip("\n") or _FILLERS[0]
-    at, share = len(lines) - draw(st.integers(0, max(0, len(lines) - 1))), draw(st.sampled_from([0.5, 0, 1]))
+    at, share = _position(draw, lines), draw(st.sampled_from([0.5, 0, 1]))
 
     def text(copies: int) -> str:
         noise = [filler + "\n"] * copies
@@ -162,10 +171,11 @@ def _padded(draw: st.DrawFn, policy: Policy, case: Case, lines: list[str], fille
             rows = [*noise[:before], *lines, *noise[before:]]
         return "".join(row.replace("{n}", str(number)) for number, row in enumerate(rows, 1))
 
-    threshold = case.budget or _threshold(policy, call_of(case.as_test()), text(20))
+    threshold = case.budget or _threshold(policy, call_of(case.as_test()), text(_TRIAL_COPIES))
     size = min(int(max(threshold, least) * times) + extra, _MOST_TOKENS)
-    copies = max(0, size - count(text(0))) * 20 // max(1, count(text(20)) - count(text(0)))
-    return replace(case, input=(body := text(copies)) + " a" * (size - count(body)))
+    bare, padded = count(text(0)), count(text(_TRIAL_COPIES))
+    body = text(max(0, size - bare) * _TRIAL_COPIES // max(1, padded - bare))
+    return replace(case, input=body + " a" * (size - count(body)))  # each " a" is one token
 
 
 def _threshold(policy: Policy, call: Mapping[str, Any], text: str) -> int:

@@ -26,6 +26,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_STATUSES = {UnknownKey: 404, InputError: 400, StillroomError: 500}
 _CHANGE = spec.record(
     "A change of tier.",
     required=["thread", "level"],
@@ -94,7 +95,7 @@ def _body(schema: spec.Schema) -> dict[str, Any]:
 def _refused(error: StillroomError) -> tuple[dict[str, Any], int]:
     problems = error.problems if isinstance(error, PolicyError) else []
     located = [{**each.place._asdict(), "message": each.message, "fix": each.fix} for each in problems]
-    status = 404 if isinstance(error, UnknownKey) else 400 if isinstance(error, InputError) else 500
+    status = next(status for kind, status in _STATUSES.items() if isinstance(error, kind))
     return {"error": str(error), "problems": located}, status
 
 

@@ -1,10 +1,11 @@
 """Tries a draft policy on a pasted output. The draft reaches no file, no store and no network."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from stillroom import spec
-from stillroom.authoring.examples import call_of
+from stillroom.authoring.calls import call_of
 from stillroom.authoring.explain import explain
 from stillroom.paths import POLICIES
 from stillroom.policy import loader
@@ -54,4 +55,6 @@ def _origin(place: Place | None) -> dict[str, Any]:
     """A step's line, with its file unless it is in the draft."""
     if place is None:
         return {}
-    return {"line": place.line} | ({} if place.file == _DRAFT else {"file": place.file[len(str(POLICIES)) + 1 :]})
+    if place.file == _DRAFT:
+        return {"line": place.line}
+    return {"line": place.line, "file": Path(place.file).relative_to(POLICIES).as_posix()}

@@ -2,7 +2,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import dropwhile, takewhile
 from typing import Any
 
-from stillroom.authoring.examples import Example, Outcome, call_of
+from stillroom.authoring.calls import call_of
+from stillroom.authoring.examples import Example, Outcome
 from stillroom.capsule import Capsules
 from stillroom.markers import strings
 from stillroom.messages import Json, view

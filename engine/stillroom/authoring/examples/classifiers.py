@@ -1,8 +1,9 @@
+from stillroom.authoring.calls import distill
 from stillroom.authoring.examples import Example, Outcome
+from stillroom.authoring.explain import winner
 
 
 def run(example: Example) -> Outcome:
-    view = example.engine.distill(example.text(), **example.call(), session=example.session, trace=example.trace)
-    won = (attempt.entry.partition(".") for attempt in example.trace.attempts if attempt.miss is None)
-    winner = next((name for kind, _, name in won if kind == "classifiers"), None)
-    return Outcome([view.error] if view.error else list(example.contest(winner)), view.text, winner)
+    view = distill(example.engine, example.text(), example.test, example.session, example.trace)
+    kind = winner(example.trace, "classifiers")
+    return Outcome([view.error] if view.error else list(example.contest(kind)), view.text, kind)

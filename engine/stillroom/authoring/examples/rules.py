@@ -1,5 +1,6 @@
-from stillroom.authoring.examples import Example, Outcome, budget_in, distill
-from stillroom.authoring.explain import verdict
+from stillroom.authoring.calls import distill
+from stillroom.authoring.examples import Example, Outcome
+from stillroom.authoring.explain import budget_in, verdict
 from stillroom.results import Distilled
 
 

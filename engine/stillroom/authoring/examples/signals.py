@@ -1,4 +1,5 @@
-from stillroom.authoring.examples import Example, Outcome, why_not
+from stillroom.authoring.examples import Example, Outcome
+from stillroom.authoring.explain import why_not
 from stillroom.prefilter.judge import facts_of, weighed
 from stillroom.prefilter.turns import Turn
 

@@ -1,6 +1,6 @@
 """Finds what is valid but cannot be what the author meant."""
 
-from stillroom.authoring.lints import conditions, expressions
+from stillroom.authoring.lints import conditions, expressions, names
 from stillroom.authoring.sites import sites
 from stillroom.authoring.subjects import Subject
 from stillroom.policy.problems import Problem
@@ -11,12 +11,14 @@ CHECKS = {
     "impossible": "A condition can never hold.",
     "quoting": "YAML's quoting changed a regex.",
     "field-comparison": "A JMESPath expression compares with a field where a literal was probably meant.",
+    "label": "A rule's step names a label that its format never gives.",
+    "missing-file": "A test's `file` does not exist.",
 }
 _BY_ROLE = {"condition": conditions.impossible, "python-regex": expressions.quoting, "jmespath": expressions.fields}
 
 
 def lint(subject: Subject) -> list[Problem]:
-    found = set(conditions.shadowed(subject))
+    found = {*conditions.shadowed(subject), *names.labels(subject), *names.fixtures(subject)}
     for site in sites(subject):
         if check := _BY_ROLE.get(site.role):
             found.update(check(site, subject.policy))

@@ -1,6 +1,6 @@
 """Entries that never win, and conditions that never hold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import inf
 
 from stillroom.authoring.lints.logic import When, demands, implies
@@ -57,15 +57,19 @@ def _contradictions(when: When) -> Faults:
         choices = [set(listed(value)) for name, value in demanded if name == key]
         if len(choices) > 1 and not set.intersection(*choices):
             yield "all", f"'{key}' cannot have all of these values at once", "use 'any', or one list"
-    sizes = [value for key, value in demanded if key == "tokens"]
-    for key, bounds in [("tokens", sizes), *(("measure", [each]) for each in when.get("measure", {}).values())]:
-        if bounds and max(each.get("min", -inf) for each in bounds) > min(each.get("max", inf) for each in bounds):
-            yield key, "'min' is above 'max'", "swap them"
+    if _leave_no_room(*(value for key, value in demanded if key == "tokens")):
+        yield "tokens", "'min' is above 'max'", "swap them"
+    if any(map(_leave_no_room, when.get("measure", {}).values())):
+        yield "measure", "'min' is above 'max'", "swap them"
     for key, value in demanded:
         if key == "failed" and when.get("exit_code") != [] and implies(when, {"failed": not value}):
             yield key, f"'failed: {inline(value)}' contradicts the rest", "remove it, or change 'exit_code'"
         if key == "not" and implies(when, value):
             yield key, "'not' rules out all that the rest asks for", "narrow what is under 'not'"
+
+
+def _leave_no_room(*bounds: Mapping[str, float]) -> bool:
+    return any(one.get("min", -inf) > other.get("max", inf) for one in bounds for other in bounds)
 
 
 def _commands(when: When, policy: Policy) -> Faults:

@@ -8,7 +8,7 @@ import jmespath
 from stillroom.authoring.sites import Site
 from stillroom.policy.model import Policy
 from stillroom.policy.problems import Problem
-from stillroom.policy.validation import jmespath_nodes
+from stillroom.policy.syntax import jmespath_nodes
 from stillroom.policy.yamlfile import source_lines
 
 _YAML_ESCAPES = {"\b": r"\b", "\x85": r"\N", "\u2028": r"\L", "\u2029": r"\P"}

@@ -27,7 +27,10 @@ def valid_subjects(files: Iterable[Path], inherited: bool, only: str, as_json: b
     """Ends the command with status 1 if a policy does not load."""
     found, problems = subjects.find(files, inherited)
     if problems:
-        write_json({"ok": False, "problems": problems}) if as_json else say(*annotations.text(problems))
+        if as_json:
+            write_json({"ok": False, "problems": problems})
+        else:
+            say(*annotations.text(problems))
         sys.exit(1)
     if only != "*" and not any(any(subject.entries(only)) for subject in found):
         raise click.UsageError(f"no entry of these files has an id that fits '{only}'")

@@ -8,9 +8,7 @@ from stillroom.authoring.compare import Change, compare
 from stillroom.authoring.subjects import files_in, throwaway
 from stillroom.cli import _shared as shared
 from stillroom.cli.policy import _common as common
-from stillroom.paths import POLICIES
 from stillroom.policy import loader
-from stillroom.policy.model import Policy
 
 
 @click.command("diff")
@@ -26,7 +24,8 @@ def command(old: str, new: str, inputs: tuple[Path, ...], call: dict[str, Any], 
     Either policy may be the word `default`.
     """
     changes = []
-    with throwaway(_load(old)) as before, throwaway(_load(new)) as after:
+    old_policy, new_policy = (loader.load(shared.policy_named(name)) for name in (old, new))
+    with throwaway(old_policy) as before, throwaway(new_policy) as after:
         for path in [path for each in inputs for path in files_in(each)]:
             with path.open("rb") as file:
                 changes.append(compare(before, after, str(path), shared.read_input(file, before), **call))
@@ -41,10 +40,6 @@ def command(old: str, new: str, inputs: tuple[Path, ...], call: dict[str, Any], 
             *(line for change in changed for line in _described(change, lines)),
             f"{len(changed)} of {common.count(len(changes), 'input')} changed; {_tokens(*tokens)}",
         )
-
-
-def _load(name: str) -> Policy:
-    return loader.load(POLICIES / "default.yaml" if name == "default" else name)
 
 
 def _tokens(old: int, new: int) -> str:

@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import click
 
-from stillroom.authoring.explain import Explanation, Trial, Unit, explain
+from stillroom.authoring.explain import Explanation, Step, Trial, Unit, explain
 from stillroom.cli import _shared as shared
 from stillroom.cli.policy import _common as common
 from stillroom.engine import Engine
@@ -23,7 +23,10 @@ def command(file: BinaryIO, call: dict[str, Any], policy: Path | None, everythin
     """Show why FILE, a tool's output, is distilled as it is."""
     engine = Engine.load(policy)
     explanation = explain(engine.policy, shared.read_input(file, engine), **call)
-    common.write_json(explanation) if as_json else common.say(*_lines(explanation, everything))
+    if as_json:
+        common.write_json(explanation)
+    else:
+        common.say(*_lines(explanation, everything))
 
 
 def _lines(explanation: Explanation, everything: bool) -> Iterator[str]:
@@ -35,22 +38,19 @@ def _lines(explanation: Explanation, everything: bool) -> Iterator[str]:
     yield from _trials("Rules", explanation.rules, everything)
     if explanation.steps:
         yield "Steps"
-        yield from common.table(
-            [
-                f"{step.milliseconds:7.2f} ms",
-                ", ".join(f"{name} {n:,}" for name in ("pinned", "dropped", "scored") if (n := getattr(step, name)))
-                or "no effect",
-                common.short(step.place),
-                common.cut(step.source),
-            ]
-            for step in explanation.steps
-        )
+        yield from common.table(map(_step_row, explanation.steps))
         yield ""
     if explanation.units:
         yield "Lines (+ kept, - left out)"
         yield from common.table(_unit_rows(explanation.units, everything))
         yield ""
     yield f"Result: {explanation.verdict}."
+
+
+def _step_row(step: Step) -> list[str]:
+    counts = {"pinned": step.pinned, "dropped": step.dropped, "scored": step.scored}
+    effect = ", ".join(f"{name} {count:,}" for name, count in counts.items() if count) or "no effect"
+    return [f"{step.milliseconds:7.2f} ms", effect, common.short(step.place), common.cut(step.source)]
 
 
 def _trials(title: str, trials: list[Trial], everything: bool) -> Iterator[str]:
@@ -67,6 +67,7 @@ def _trials(title: str, trials: list[Trial], everything: bool) -> Iterator[str]:
 
 
 def _unit_rows(units: list[Unit], everything: bool) -> Iterator[list[str]]:
+    """Neighbours that one step left out share a row."""
     for _, (first, *rest) in groupby(units, lambda unit: id(unit) if everything or unit.kept else unit.step):
         numbers = f"{first.number}-{rest[-1].number}" if rest else str(first.number)
         text = common.cut(first.text) + (f" (and {len(rest):,} more)" if rest else "")

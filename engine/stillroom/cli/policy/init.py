@@ -17,10 +17,15 @@ def command(file: Path, as_json: bool) -> None:
     """Write a starter policy to FILE: policy.yaml unless given, or - for standard output."""
     starter = files("stillroom.authoring").joinpath("starter.yaml").read_text("utf-8")
     text = f"# yaml-language-server: $schema={(SCHEMAS / 'policy.schema.json').as_uri()}\n{starter}"
-    if str(file) == "-":
-        common.write_json({"text": text}) if as_json else shared.write(text)
-        return
-    file = file / "policy.yaml" if file.is_dir() else file
+    if str(file) != "-":
+        _save(file / "policy.yaml" if file.is_dir() else file, text, as_json)
+    elif as_json:
+        common.write_json({"text": text})
+    else:
+        shared.write(text)
+
+
+def _save(file: Path, text: str, as_json: bool) -> None:
     if file.exists():
         raise InputError(f"{file} exists already; name another file")
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,17 @@
+"""What the tools ask about a policy's entries."""
+
+from stillroom.policy.model import Entry, Policy
+
+
+def entry_named(policy: Policy, kind: str, name: str | None) -> Entry | None:
+    return next((entry for entry in policy.entries(kind) if entry.id == name), None)
+
+
+def kind_of(entry: Entry) -> str:
+    """The top-level list that it is in."""
+    return entry.key.partition(".")[0]
+
+
+def format_of(rule: Entry) -> str:
+    split = rule.get("split", "lines")
+    return split if isinstance(split, str) else next(iter(split))

@@ -1,0 +1,64 @@
+"""Checks the names that one file of a policy uses and another may declare: groups, phrases and their fields."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from string import Formatter
+from typing import Any
+
+from stillroom.policy.layers import is_built_in
+from stillroom.policy.problems import Problem, suggestion
+from stillroom.policy.yamlfile import YamlFile
+from stillroom.spec import listed
+
+Phrases = Mapping[str, set[str]]
+"""The fields that each phrase may use. Its built-in wording declares them."""
+
+
+def problems(files: Sequence[YamlFile], groups: Mapping[str, Any]) -> Iterator[Problem]:
+    phrases: dict[str, set[str]] = {}
+    for file in filter(is_built_in, files):
+        for name, wording in file.part(dict, "phrases").items():
+            phrases.setdefault(name, _fields(wording))
+    for file in files:
+        yield from _in_steps(file, groups)
+        yield from _in_phrases(file, phrases)
+        yield from _in_guard(file, phrases)
+
+
+def _fields(wording: object) -> set[str]:
+    """As they are written, so that `{ref!r}` does not pass for `{ref}`."""
+    try:
+        return {
+            field + (f":{form}" if form else "") + (f"!{cast}" if cast else "")
+            for _, field, form, cast in Formatter().parse(str(wording))
+            if field is not None
+        }
+    except ValueError:
+        return {"{"}
+
+
+def _in_steps(file: YamlFile, groups: Mapping[str, Any]) -> Iterator[Problem]:
+    for path in file.keys:
+        if path[-1] == "use" and len(path) > 3 and (path[-3] == "steps" or path[0] == "groups"):
+            name = str(file.at(path))
+            if name not in groups:
+                yield file.problem(path, f"no group is called '{name}'", suggestion(name, groups))
+            elif path[0] == "groups" and any(isinstance(step, dict) and "use" in step for step in listed(groups[name])):
+                yield file.problem(path, f"groups nest only once, and '{name}' uses another", "copy its steps")
+
+
+def _in_phrases(file: YamlFile, phrases: Phrases) -> Iterator[Problem]:
+    for name, wording in file.part(dict, "phrases").items():
+        path = ("phrases", name)
+        if name not in phrases:
+            yield file.problem(path, f"unknown phrase '{name}'", suggestion(name, phrases), key=True)
+            continue
+        for field in _fields(wording) - phrases[name]:
+            fix = f"{suggestion(field, sorted(phrases[name]))} (a literal brace is written twice)"
+            yield file.problem(path, f"the phrase '{name}' has no field '{field}'", fix)
+
+
+def _in_guard(file: YamlFile, phrases: Phrases) -> Iterator[Problem]:
+    for noun, known in ("phrase", set(phrases)), ("field", {"other"}.union(*phrases.values())):
+        path = ("settings", "guard", f"{noun}s")
+        for name in file.part(dict, *path).keys() - known:
+            yield file.problem((*path, name), f"unknown {noun} '{name}'", suggestion(name, sorted(known)), key=True)

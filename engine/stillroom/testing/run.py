@@ -1,0 +1,90 @@
+"""One case as the engine dealt with it, and what the checks need to know about that."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from stillroom.authoring.calls import call_of
+from stillroom.authoring.entries import entry_named
+from stillroom.authoring.explain import budget_in, winner
+from stillroom.distill.call import Call
+from stillroom.evaluator.patterns import patterns
+from stillroom.evaluator.trace import Trace
+from stillroom.formats import noise
+from stillroom.policy.model import Entry, Policy
+from stillroom.results import Distilled
+from stillroom.testing.case import Case
+from stillroom.tokens import valid_unicode
+
+if TYPE_CHECKING:
+    from stillroom.testing.bench import Bench
+
+
+@dataclass
+class Run:
+    bench: "Bench"
+    case: Case
+    view: Distilled
+    trace: Trace
+
+    @property
+    def policy(self) -> Policy:
+        return self.bench.engine.policy
+
+    @property
+    def budget(self) -> int:
+        return budget_in(self.trace)
+
+    @cached_property
+    def rule(self) -> Entry | None:
+        return entry_named(self.policy, "rules", self.view.rule)
+
+    @cached_property
+    def original(self) -> str:
+        """The input as redacted, which is what the store holds."""
+        return self.bench.engine.redact(self.case.input)
+
+    @cached_property
+    def whole(self) -> str:
+        """What passing whole means."""
+        return valid_unicode(self.original)
+
+    @cached_property
+    def cleaned(self) -> str:
+        return noise.cleaned(
+            self.whole, self.policy.settings["distill"]["noise"], self.policy.deadline(len(self.whole))
+        )
+
+    @cached_property
+    def as_read(self) -> str:
+        """A file's lines are shown byte for byte; others lose their terminal noise, and any secret that it hid."""
+        return self.whole if self.is_file else self.bench.engine.redact(self.cleaned)
+
+    @property
+    def is_file(self) -> bool:
+        classifier = entry_named(self.policy, "classifiers", winner(self.trace, "classifiers"))
+        return bool(classifier and classifier.get("category") == "file")
+
+    @property
+    def is_exempt(self) -> bool:
+        settings = self.policy.settings
+        if Call(call_of(self.case.as_test())["tool"] or "").family(settings) in settings["distill"]["exempt_families"]:
+            return True
+        deadline, wanted = self.policy.deadline(len(self.whole)), patterns(settings["distill"]["preserve"])
+        return any(each.search(text, deadline) for each in wanted for text in (self.whole, self.cleaned))
+
+    @property
+    def is_stub(self) -> bool:
+        """A budget too small for any view gets as much of one short notice as it holds."""
+        return self.notice("nothing_shown").startswith(self.view.text)
+
+    @property
+    def is_complete(self) -> bool:
+        """A format may make room by layout alone, and then has nothing to mark."""
+        shown = iter(self.view.text)
+        return all(char in shown for char in re.sub(r"\\u[0-9a-fA-F]{4}|[^A-Za-z0-9]", "", self.as_read))
+
+    def notice(self, phrase: str) -> str:
+        notice, code = self.policy.say(phrase, ref=self.view.ref), self.case.exit_code
+        return self.policy.say("failed", exit_code=code, notice=notice) if code else notice

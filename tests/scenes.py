@@ -64,7 +64,8 @@ def shell(engine, command, text, **options):
 def write_workspace(folder):
     (folder / "threads").mkdir()
     (folder / "threads/quay.md").write_text(prose(0, 20))
-    (folder / "context.yaml").write_text("version: 2\nthreads:\n  quay: include\n")
+    (folder / "threads/tide.md").write_text(f"---\nsummary: {words(0, 9)}\n---\n")
+    (folder / "context.yaml").write_text("version: 2\nthreads:\n  quay: include\n  tide: reference\n")
 
 
 @scene()
@@ -323,6 +324,11 @@ def pacer_in_two_runs(engine, folder):
         event = {"toolName": tool, "args": args, "cwd": str(folder), "result": result(text)}
         yield host.tool_result(event, {"sessionId": "s", "runId": run, "window": 9000, "usage": {"input": 3000}})
     yield sorted(path.name for path in folder.rglob("*.md"))
+
+
+@scene({"pacer.offload.enabled": True, "pacer.offload.threshold_chars": 1000})
+def pacer_with_a_low_threshold(engine, folder):
+    yield assembled(engine, [user("Look."), *exchange("openai", 0, prose(0, 30), "web_fetch")], workspace=folder)
 
 
 @scene({"tiers.workspace": "."})

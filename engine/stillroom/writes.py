@@ -1,5 +1,6 @@
 """What a tool call would write to a file."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from stillroom.distill.call import Call
@@ -19,6 +20,6 @@ def written(call: Call, policy: Policy) -> object:
 
 
 def _without(value: Any, names: list[str]) -> Any:
-    if isinstance(value, dict):
+    if isinstance(value, Mapping):
         return {name: _without(inner, names) for name, inner in value.items() if name not in names}
     return [_without(inner, names) for inner in value] if isinstance(value, list) else value

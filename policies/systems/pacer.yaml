@@ -16,6 +16,8 @@ settings:
       enabled: false
       threshold_chars: 6000
       excerpt_chars: 4000
+      margin_chars: 1000
+      min_excerpt_chars: 500
       directory: .context-pacer
       max_runs: 10
       max_bytes_per_run: 25000000

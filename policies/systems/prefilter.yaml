@@ -13,6 +13,7 @@ settings:
     timeout_ms: 500
     answer_tokens: 8
     always_keep: []
+    proper_name: '(?<=[\w,] )[A-ZА-Я]\w'
     selection:
       min_tools: 30
       general: [recall, shell, read, editor, edit, write, grep, list, search, fetch]

@@ -6,6 +6,7 @@ settings:
     context_file: context.yaml
     threads_dir: threads
     max_tokens: 16000
+    summary_chars: 300
   guard:
     phrases: {tiers_cut: true}
 

@@ -6,8 +6,8 @@ import pytest
 
 from stillroom.errors import StillroomError
 from stillroom.hosts.openclaw import doctor, installation
-from stillroom.hosts.openclaw.config import get, put
-from stillroom.hosts.openclaw.installation import ACCESS, CAP, ENTRY, SLOT, OpenClaw
+from stillroom.hosts.openclaw.config import ENTRY, SLOT, get, put
+from stillroom.hosts.openclaw.installation import ACCESS, CAP, OpenClaw
 
 
 def merged(tree, patch):

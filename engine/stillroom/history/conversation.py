@@ -63,27 +63,22 @@ class Conversation:
         force: bool,
         now: float,
     ) -> History:
-        transcript, journal = self._transcript, self._journal
+        journal = self._journal
         journal.error = None
-        transcript.read(messages)
-        entries, keys = transcript.entries, list(map(fingerprint, system))
-        self._system = {
-            key: self._system.get(key) or Form(message, {}, self._policy)
-            for key, message in zip(keys, system, strict=True)
-        }
-        fixed = sum(self._system[key].tokens for key in keys)
-        preamble, room = digest(*keys, preamble.strip()), (token_budget or inf) - reserved - fixed
+        self._transcript.read(messages)
+        entries, keys = self._transcript.entries, list(map(fingerprint, system))
+        system_tokens = self._system_tokens(system, keys)
+        preamble, room = digest(*keys, preamble.strip()), (token_budget or inf) - reserved - system_tokens
         if not entries:
-            return History([message.source for message in system], fixed, room >= 0)
+            return History([message.source for message in system], system_tokens, room >= 0)
 
-        asked, last = self._last_request()
-        arrivals = self._admit(annotate, len(system), digest(*keys, ""), preamble, fixed + reserved)
-        repeated = asked == len(entries) and last is not None and last.preamble is not None
-        rows = self._layout.rows(entries, preamble)
-        if transcript.session and journal.get("overflow"):
-            force = True
-            journal.put("overflow", False)
-        limit = min(room, tokens_of(rows) * self._policy.settings["history"]["overflow_share"]) if force else room
+        last_length, last = self._last_request()
+        arrivals = self._admit(annotate, len(system), digest(*keys, ""), preamble, system_tokens + reserved)
+        # A request that is made again must come out the same, unless it no longer fits.
+        repeated = last_length == len(entries) and last is not None and last.preamble is not None
+        rows, limit = self._layout.rows(entries, preamble), room
+        if self._take_overflow() or force:
+            limit = min(room, tokens_of(rows) * self._policy.settings["history"]["overflow_share"])
         compacted = False
         if tokens_of(rows) > limit or not repeated:
             lifetime = Prices.of(self._policy.settings).lifetime_seconds
@@ -98,7 +93,7 @@ class Conversation:
         sent = [*(message.source for message in system), *self._layout.messages(rows, messages, entries)]
         return History(
             sent,
-            tokens=fixed + tokens,
+            tokens=system_tokens + tokens,
             fits=tokens <= room,
             compacted=compacted,
             summarised=plan.boundary,
@@ -108,17 +103,30 @@ class Conversation:
             error=journal.error,
         )
 
+    def _system_tokens(self, system: Sequence[Message], keys: Sequence[str]) -> int:
+        """A message that the last call had is not counted again."""
+        self._system = {
+            key: self._system.get(key) or Form(message, {}, self._policy)
+            for key, message in zip(keys, system, strict=True)
+        }
+        return sum(self._system[key].tokens for key in keys)
+
+    def _take_overflow(self) -> bool:
+        if reported := bool(self._transcript.session and self._journal.get("overflow")):
+            self._journal.put("overflow", False)
+        return reported
+
     def _last_request(self) -> tuple[int, Request | None]:
-        """The latest request that this history goes on from, and its length. Its compaction is put in force."""
+        """The latest request that this history goes on from, after its length. Its compaction is put in force."""
         transcript, entries = self._transcript, self._transcript.entries
-        asked = next((index for index in range(len(entries), 0, -1) if entries[index - 1].request), 0)
-        last = entries[asked - 1].request if asked else None
+        length = next((index for index in range(len(entries), 0, -1) if entries[index - 1].request), 0)
+        last = entries[length - 1].request if length else None
         plan = transcript.plan(last.plan if last else "")
         if not plan.applies_to(entries):
             plan = transcript.inherited
         if plan.id != self._layout.plan.id:
             self._layout = Layout(plan, self._policy)
-        return asked, last
+        return length, last
 
     def _admit(self, annotate: Annotate | None, offset: int, system: str, preamble: str, tokens: int) -> list[Arrival]:
         transcript = self._transcript

@@ -1,6 +1,7 @@
 """Middleware for LangChain's `create_agent`. It changes only what the model is sent, never the agent's state."""
 
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -14,9 +15,9 @@ from langgraph.config import get_config
 from stillroom.engine import Engine
 from stillroom.messages import Json, tool_body
 from stillroom.paths import PathLike
-from stillroom.results import log
 from stillroom.spec import listed
 
+log = logging.getLogger("stillroom")
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant"}
 # Some providers' blocks repeat `tool_calls`, and after streaming only that has the arguments.
 _CALL_BLOCKS = ("tool_use", "tool_call", "function_call")

@@ -33,7 +33,8 @@ class Offload:
         self._policy = results.policy
         self._settings = settings = results.policy.settings["pacer"]["offload"]
         # An excerpt and its notice must be clearly shorter than the shortest result that they stand for.
-        self._room = min(settings["excerpt_chars"], max(500, settings["threshold_chars"] - 1000))
+        shorter = max(settings["threshold_chars"] - settings["margin_chars"], settings["min_excerpt_chars"])
+        self._room = min(settings["excerpt_chars"], shorter)
 
     def text(self, workspace: Path, under_way: Collection[str]) -> str:
         view, say = self._view, self._policy.say

@@ -1,19 +1,21 @@
 """Stage one: the probability that a turn needs any tool."""
 
+import logging
 import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from math import tanh
 
 from stillroom.evaluator.facts import Facts
+from stillroom.evaluator.patterns import pattern
 from stillroom.messages import Json
 from stillroom.policy.model import Policy
 from stillroom.prefilter.turns import Turn, newest_first, turn_at
 from stillroom.prefilter.wordlists import WordLists, plain
-from stillroom.results import Results, log
+from stillroom.results import Results
 from stillroom.store.originals import ref_of
 
-_NAME = re.compile(r"(?<=[\w,] )[A-ZА-Я]\w")
+log = logging.getLogger("stillroom")
 _PROBABILITY = re.compile(r"(?:0(?:\.[0-9]+)?|1(?:\.0+)?|\.[0-9]+)")
 
 
@@ -25,7 +27,8 @@ def _word_lists(policy: Policy) -> WordLists:
 def facts_of(turn: Turn, policy: Policy) -> Facts:
     facts = Facts(plain(turn.text), policy.settings, policy.deadline())
     facts.intent = plain(turn.reply[-policy.settings["prefilter"]["turn_chars"] :])
-    facts.measures = _word_lists(policy).measures(facts.text) | {"names": len(_NAME.findall(turn.text))}
+    names = pattern(policy.settings["prefilter"]["proper_name"]).findall(turn.text, facts.deadline)
+    facts.measures = _word_lists(policy).measures(facts.text) | {"names": len(names)}
     return facts
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import dataclass, field
-from operator import itemgetter
+from typing import NamedTuple
 
 from stillroom.evaluator.facts import Settings
 from stillroom.messages import Json, ToolCall
@@ -10,7 +10,12 @@ from stillroom.prefilter.catalogue import Catalogue, Choice
 from stillroom.prefilter.toollist import FINDER
 from stillroom.prefilter.turns import fingerprint, is_within, newest_first, spoken, turn_at
 
-_TERMS = itemgetter("read_price", "write_price", "requests", "regret")
+
+class _Terms(NamedTuple):
+    read: float
+    write: float
+    requests: float
+    regret: float
 
 
 @dataclass
@@ -35,9 +40,10 @@ class State:
 class Offer:
     def __init__(self, state: State, catalogue: Catalogue, settings: Settings, finder_chars: int) -> None:
         self.state, self._catalogue, self._finder_chars = state, catalogue, finder_chars
-        self._prices = settings["cache"] | settings["prefilter"]["payback"]
+        cache, payback = settings["cache"], settings["prefilter"]["payback"]
+        self._terms = _Terms(cache["read_price"], cache["write_price"], payback["requests"], payback["regret"])
         self._most_turns = settings["prefilter"]["history_turns"]
-        self._shrink_chars = self._prices["shrink_tokens"] * settings["packer"]["chars_per_token"]
+        self._shrink_chars = payback["shrink_tokens"] * settings["packer"]["chars_per_token"]
 
     @property
     def withheld(self) -> frozenset[str]:
@@ -105,21 +111,21 @@ class Offer:
 
     def _withhold(self, names: Set[str], history: Sequence[Json]) -> None:
         """For a list that is written to the cache anyway. If withholding is not worth its risk, all is offered."""
-        read, write, requests, regret = _TERMS(self._prices)
+        read, write, requests, regret = self._terms
         saved = (self._size(names) - self._finder_chars) * (1 - regret) * (write + read * requests)
         pays = saved > 0 and self._outweighs(saved, regret, names, history)
         self.state.changed |= bool(self.state.withheld)
         self.state.withheld = sorted(names) if pays else []
 
     def _shrinking_pays(self, names: Set[str], history: Sequence[Json]) -> bool:
-        read, write, requests, regret = _TERMS(self._prices)
+        read, write, requests, regret = self._terms
         freed = self._size(names) - self._size(self.withheld)
         saved = freed * (read * requests - regret * (write - read))
         return freed >= self._shrink_chars and self._outweighs(saved, 1 + regret, names, history)
 
     def _outweighs(self, saved: float, rewrites: float, withheld: Set[str], history: Sequence[Json]) -> bool:
         """Whether a saving covers writing the offered tools and the history to the cache so many more times."""
-        price = rewrites * (self._prices["write_price"] - self._prices["read_price"])
+        price = rewrites * (self._terms.write - self._terms.read)
         return not price or is_within(history, saved / price - self._size(self._catalogue.names - withheld))
 
     def _size(self, names: Set[str]) -> int:

@@ -1,6 +1,7 @@
 """Runs both stages over a history, remembers the outcome for its session, and serves `find_tools`."""
 
 import json
+import logging
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -11,8 +12,9 @@ from stillroom.prefilter.catalogue import Catalogue
 from stillroom.prefilter.judge import Judge
 from stillroom.prefilter.offer import Offer, State
 from stillroom.prefilter.toollist import FINDER, ToolList, signature
-from stillroom.results import Results, log
+from stillroom.results import Results
 
+log = logging.getLogger("stillroom")
 _KEY = "prefilter"
 _LISTS_REMEMBERED = 8
 

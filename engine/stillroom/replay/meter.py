@@ -31,13 +31,10 @@ class Meter:
         own = [seen.text, *(text for call in seen.calls for text in (call.name, *strings(call.args)))]
         own += strings(seen.unread)
         outputs = [output.text for output in seen.outputs]
-        tokens = sum(count_each(own)) + sum(map(self.as_sent, count_each(outputs)))
+        tokens = sum(count_each(own)) + sum(as_sent(each, self.policy.settings) for each in count_each(outputs))
         tokens += settings["message_tokens"] + seen.media * settings["media_tokens"]
         text = "\n".join([*own, *outputs])
         return Measured(message, text, ((seen.role, text, len(seen.signed)), tokens))
-
-    def as_sent(self, tokens: int) -> int:
-        return as_sent(tokens, self.policy.settings)
 
     def tools(self, tools: Sequence[Json] | None) -> tuple[object, int]:
         text = json.dumps(tools, ensure_ascii=False) if tools else ""

@@ -15,7 +15,7 @@ from stillroom.policy.model import Policy
 from stillroom.replay.meter import Measured, Meter, shows
 from stillroom.replay.outcome import Outcome, Replayed, Saving, Unmatched
 from stillroom.replay.transcript import Said, Transcript
-from stillroom.store.statistics import baseline
+from stillroom.store.statistics import as_sent, baseline
 
 _CALL_CHARS = 120
 
@@ -78,7 +78,8 @@ class _Recorded:
     def _book(self, step: _Step, request: Sequence[Measured], tools: Sequence[Json] | None, compacted: bool) -> None:
         outcome, totals = self.outcome, self.outcome.totals
         totals.cost += self._bill.add([self._meter.tools(tools), *(each.piece for each in request)], step.at)
-        outcome.compacted_at += [totals.calls] * compacted
+        if compacted:
+            outcome.compacted_at.append(totals.calls)
         outcome.sizes.append(self._bill.tokens - totals.tokens)
         totals.tokens, totals.compactions = self._bill.tokens, len(outcome.compacted_at)
         totals.calls += 1
@@ -115,9 +116,10 @@ class _Assembled(_Recorded):
                 self._credit(arrival, step.said[arrival.position].record.where)
 
     def _credit(self, arrival: Arrival, where: str) -> None:
-        rules, shown, as_sent = self.outcome.rules, arrival.view, self._meter.as_sent
+        rules, shown, settings = self.outcome.rules, arrival.view, self._meter.policy.settings
+        saving = Saving(1, as_sent(shown.tokens_in, settings), as_sent(shown.tokens_out, settings))
         name = shown.rule or "(none)"
-        rules[name] = rules.get(name, Saving()) + Saving(1, as_sent(shown.tokens_in), as_sent(shown.tokens_out))
+        rules[name] = rules.get(name, Saving()) + saving
         if shown.rule is None or shown.rule in self._general:
             call, where = self._described(arrival.call), f"{self._transcript.name}, {where}"
             self.outcome.unmatched.append(Unmatched(shown.tokens_in, shown.tokens_out, shown.rule, call, where))
@@ -129,7 +131,7 @@ class _Assembled(_Recorded):
         line = " ".join(self._engine.redact(words).split())
         # Control characters could steer a terminal.
         start = "".join(char if char.isprintable() else ascii(char)[1:-1] for char in line[:_CALL_CHARS])
-        return start + "…" * (len(line) > _CALL_CHARS)
+        return f"{start}…" if len(line) > _CALL_CHARS else start
 
 
 def _names(tools: Sequence[Json]) -> set[object]:

@@ -64,8 +64,8 @@ class Transcript:
     def requests(self, stretch: Stretch) -> list[int]:
         """The length of the history at each model call: before a reply, or at an end that awaits one."""
         roles = [view(each.message).role for each in stretch.said]
-        awaits = stretch is self.stretches[-1] and roles[-1:] in (["user"], ["tool"])
-        roles += ["assistant"] * awaits
+        if stretch is self.stretches[-1] and roles and roles[-1] in ("user", "tool"):
+            roles.append("assistant")
         return [index for index in range(max(stretch.carried, 1), len(roles)) if roles[index] == "assistant"]
 
     def warn(self, record: Record, problem: str) -> None:
@@ -112,7 +112,7 @@ def checked(message: Json) -> Json:
         raise InputError("its role is none of system, developer, user, assistant and tool")
     if not isinstance(message.get("content"), str | list) and not (seen.calls or message.get("refusal")):
         raise InputError("its content is neither text nor a list of blocks")
-    names = [*(name for call in seen.calls for name in call[:2]), *(output.call_id for output in seen.outputs)]
+    names = [name for call in seen.calls for name in (call.id, call.name)] + [each.call_id for each in seen.outputs]
     if not all(isinstance(name, str) and name for name in names):
         raise InputError("a call's id or name is missing")
     if any(block.get("type", "text") == "text" and not isinstance(block.get("text"), str) for block in seen.blocks):

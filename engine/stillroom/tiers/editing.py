@@ -10,6 +10,7 @@ from stillroom.tiers import contextfile
 
 _LINE_END = re.compile("\r\n|[\n\r\x85\u2028\u2029]")  # as YAML counts lines
 _WORD = re.compile(r"""(["']?)(?:[*\w~-]+(?: +\w+)*)?""")
+_PLAIN_KEY = re.compile(r"\w[\w./-]*")
 _BOM = "\ufeff"
 
 
@@ -30,33 +31,42 @@ def with_tier(content: bytes, name: str, section: str, key: str, tier: str) -> b
 
 
 def _edited(text: str, file: YamlFile, section: str, key: str, tier: str) -> str:
-    starts = [0, *(end.end() for end in _LINE_END.finditer(text))]
-    newline = "\r\n" if "\r\n" in text else "\n"
-    plain = re.fullmatch(r"\w[\w./-]*", key)
-    entry = f"{key if plain else json.dumps(key, ensure_ascii=False)}: {tier}"
-
-    def offset(place: Place) -> int:
-        return starts[min(place.line, len(starts)) - 1] + place.column - 1
-
-    def overwritten(place: Place, word: str) -> str:
-        old = _WORD.match(text, at := offset(place))
-        assert old  # it matches the empty text too
-        space = " " if text[at - 1] == ":" and word else ""
-        return text[:at] + space + old[1] + word + text[old.end() :]
-
-    def with_line(source: str, after: int, line: str) -> str:
-        at = starts[after] - len(text) + len(source) if after < len(starts) else len(source)
-        head = source[:at] if not source or _LINE_END.match(source, at - 1) else source + newline
-        return head + line + newline + source[at:]
-
     if (section, key) in file.values:
-        return overwritten(file.values[section, key], tier)
+        return _overwritten(text, file.values[section, key], tier)
+    entry = f"{key if _PLAIN_KEY.fullmatch(key) else json.dumps(key, ensure_ascii=False)}: {tier}"
     if (section,) not in file.values:
-        version = "" if file.data else f"version: 2{newline}"
-        return with_line(text, len(starts), f"{version}{newline}{section}:{newline}  {entry}")
+        version = [] if file.data else ["version: 2"]
+        return _with_lines(text, [*version, "", f"{section}:", f"  {entry}"])
     place, siblings = file.values[section,], [(section, each) for each in file.at([section]) or ()]
-    if text.startswith("{", at := offset(place)):
+    if text.startswith("{", at := _offset(text, place)):
         return text[: at + 1] + entry + (", " if siblings else "") + text[at + 1 :]
-    if not siblings:
-        return with_line(overwritten(place, ""), place.line, f"  {entry}")
-    return with_line(text, file.place(siblings[-1]).line, " " * (file.place(siblings[0], key=True).column - 1) + entry)
+    if not siblings:  # its value may be spelled `~` or `null`
+        return _with_lines(_overwritten(text, place, ""), [f"  {entry}"], after=place.line)
+    indent = " " * (file.place(siblings[0], key=True).column - 1)
+    return _with_lines(text, [indent + entry], after=file.place(siblings[-1]).line)
+
+
+def _line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in _LINE_END.finditer(text))]
+
+
+def _offset(text: str, place: Place) -> int:
+    starts = _line_starts(text)
+    return starts[min(place.line, len(starts)) - 1] + place.column - 1
+
+
+def _overwritten(text: str, place: Place, word: str) -> str:
+    """Keeps the quotes around the old value."""
+    old = _WORD.match(text, at := _offset(text, place))
+    assert old  # it matches the empty text too
+    space = " " if text[at - 1] == ":" and word else ""
+    return text[:at] + space + old[1] + word + text[old.end() :]
+
+
+def _with_lines(text: str, lines: list[str], after: int | None = None) -> str:
+    """Adds them after the line with this number, or else at the end."""
+    starts, newline = _line_starts(text), "\r\n" if "\r\n" in text else "\n"
+    at = len(text) if after is None or after >= len(starts) else starts[after]
+    if at and not _LINE_END.match(text, at - 1):
+        lines = ["", *lines]  # the last line has no end yet
+    return text[:at] + newline.join(lines) + newline + text[at:]

@@ -1,19 +1,18 @@
 """A thread or a file, with its tier and its redacted text."""
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from io import BytesIO, TextIOWrapper
 from typing import NamedTuple
 
 from stillroom.policy import yamlfile
 from stillroom.policy.problems import PolicyError
+from stillroom.results import Results
 
 MAX_BYTES = 2_000_000
 """A larger file is never included."""
 HEAD_BYTES = 16_000
 """What is read of a file that is only referred to."""
-_SUMMARY_CHARS = 300
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 
 
@@ -41,7 +40,8 @@ class Item(NamedTuple):
     oversized: bool = False
 
 
-def item_of(source: Source, redact: Callable[[str], str]) -> Item:
+def item_of(source: Source, results: Results) -> Item:
+    redact, size = results.redact, results.policy.settings["tiers"]["summary_chars"]
     item = Item(source.section, source.key, source.tier, source.path, source.fault)
     whole = TextIOWrapper(BytesIO(source.content), "utf-8-sig", "replace").read()
     if "\0" in whole:
@@ -54,7 +54,7 @@ def item_of(source: Source, redact: Callable[[str], str]) -> Item:
         return item._replace(fault="could not be checked for secrets in time")
     return item._replace(
         text=text,
-        summary=summary if len(summary) <= _SUMMARY_CHARS else summary[:_SUMMARY_CHARS] + "…",
+        summary=summary if len(summary) <= size else summary[:size] + "…",
         first_line=whole.count("\n", 0, len(whole) - len(body)) + 1,
         oversized=len(source.content) > MAX_BYTES,
     )

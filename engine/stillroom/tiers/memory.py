@@ -3,40 +3,33 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from stillroom.agent import Tool
 from stillroom.errors import InputError, StoreError
 from stillroom.files import replace_file
-from stillroom.policy.problems import PolicyError, Problem, suggestion
+from stillroom.policy.problems import PolicyError, suggestion
 from stillroom.results import Results
 from stillroom.tiers import contextfile, editing, items
-from stillroom.tiers.items import Item, Source
-from stillroom.tiers.layout import FATES, Layout, lay_out
+from stillroom.tiers.composition import Memory, composed
+from stillroom.tiers.items import Item
 from stillroom.tiers.schema import SECTIONS, TIERS
 from stillroom.tiers.workspace import Workspace
 
 log = logging.getLogger("stillroom")
-_MESSAGE_CHARS = 200
 
 
 class UnknownKey(InputError):
     """Neither listed nor on disk."""
 
 
-class Memory(NamedTuple):
-    items: list[Item]
-    layout: Layout
-    problems: list[Problem]
-
-
 class Tiers:
     def __init__(self, results: Results) -> None:
         self._results, self.policy = results, results.policy
         self._settings = results.policy.settings["tiers"]
-        self._memory = lru_cache(maxsize=8)(self._assembled)
+        self._memory = lru_cache(maxsize=8)(partial(composed, results))
         self._sessionless: Path | None = None  # not in the store, where other processes would find it
 
     def text(self, workspace: Path | None = None, session: str = "") -> str:
@@ -73,7 +66,7 @@ class Tiers:
 
     def item(self, folder: Workspace, section: str, key: str, tier: str) -> Item:
         """With its whole text, whatever the tier."""
-        return items.item_of(folder.source(section, key, tier, items.MAX_BYTES + 1), self._results.redact)
+        return items.item_of(folder.source(section, key, tier, items.MAX_BYTES + 1), self._results)
 
     def set(self, folder: Workspace, key: str, tier: str, section: str | None = None) -> None:
         """Adds the key if it is new. Without a section, a thread is preferred to a file of the same name."""
@@ -81,7 +74,8 @@ class Tiers:
             raise InputError(f"'{tier}' is not a tier; {suggestion(tier, TIERS)}")
         name = folder.context_name
         with self._results.store.database.writing():  # as a lock, so that no other process's change is lost
-            section = self._section(folder, key, [section] if section else SECTIONS, SECTIONS)
+            sections = [section] if section else SECTIONS
+            section = self._section(folder, key, listed_in=sections, new_in=sections)
             try:
                 edited = editing.with_tier(folder.context(), name, section, key, tier)
                 replace_file(folder.confined(folder.context_file), edited)
@@ -91,7 +85,7 @@ class Tiers:
     def promote(self, key: str, workspace: Path | None = None) -> str:
         """Sets a thread, or a file that is already listed, to `include`, and gives its content."""
         folder, say, tokenizer = self.workspace(workspace), self.policy.say, self.policy.tokenizer
-        section = self._section(folder, key, SECTIONS, ["threads"])
+        section = self._section(folder, key, listed_in=SECTIONS, new_in=["threads"])
         if (item := self.item(folder, section, key, "include")).fault:
             raise InputError(f"'{key}' {item.fault}")
         self.set(folder, key, "include", section)
@@ -117,34 +111,12 @@ class Tiers:
             if (section, key) in file.listed:
                 return section
         for section in new_in:
-            if section in listed_in and not folder.source(section, key, "off", 0).fault:
+            if not folder.source(section, key, "off", 0).fault:
                 return section
         known = [each for (_, each), tier in file.tiers.items() if tier != "off"][:50]
         hint = f"; {suggestion(key, known)}" if known else ""
-        raise UnknownKey(f"'{key}' is not listed, and names no {' or '.join(each[:-1] for each in new_in)} here{hint}")
-
-    def _assembled(self, file: contextfile.ContextFile, sources: tuple[Source, ...]) -> Memory:
-        redact, name = self._results.redact, file.yaml.name
-        found = [items.item_of(source, redact) for source in sources]
-        problems = [each._replace(message=redact(each.message)) for each in file.problems]
-        warning = ""
-        if problems:
-            first = problems[0]
-            message = "; ".join(filter(None, [first.message, first.fix]))[:_MESSAGE_CHARS]
-            warning = self.policy.say("tiers_broken", file=name, line=first.place.line, message=message)
-        layout = lay_out(found, self.policy, name, warning, redact)
-        for item in found:
-            place = file.yaml.place([item.section, item.key], key=True)
-            if item.fault:
-                problems.append(Problem(place, redact(f"'{item.key}' {item.fault}")))
-            elif layout.shown.get(item, "off") != item.tier:
-                message = redact(
-                    f"'{item.key}' ({item.path}) is {FATES[layout.shown[item]]}: it does not fit the budget"
-                )
-                problems.append(Problem(place, message, "shorten it, or raise settings.tiers.max_tokens"))
-        for problem in problems:
-            log.warning("%s", problem)
-        return Memory(found, layout, problems)
+        kinds = " or ".join(section.removesuffix("s") for section in new_in)
+        raise UnknownKey(f"'{key}' is not listed, and names no {kinds} here{hint}")
 
     def _recalled(self, session: str, key: str) -> Any:
         with suppress(StoreError):

@@ -40,8 +40,7 @@ class Bridge:
             request = dict(json.loads(line))
             return {"id": request.get("id"), "result": self._result(request)}
         except Exception as error:
-            reason = reason_of(error)
-            return {"id": request.get("id"), "error": reason}
+            return {"id": request.get("id"), "error": reason_of(error)}
 
     def _result(self, request: Json) -> object:
         method = request.get("method")

@@ -7,6 +7,7 @@ from stillroom import spec
 from stillroom.messages import Json
 
 ID = "stillroom"
+ENTRY, SLOT = f"plugins.entries.{ID}", "plugins.slots.contextEngine"
 
 # By the id of the plugin that each key comes from.
 KEYS = {

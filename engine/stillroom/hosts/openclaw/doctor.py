@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from stillroom.errors import StillroomError
-from stillroom.hosts.openclaw.config import ID, OWN_KEYS, get
-from stillroom.hosts.openclaw.installation import CAP, ENTRY, PRECHECK, SLOT, OpenClaw, keeps_end, originals
+from stillroom.hosts.openclaw.config import ENTRY, ID, OWN_KEYS, SLOT, get
+from stillroom.hosts.openclaw.installation import CAP, PRECHECK, OpenClaw, keeps_end
 from stillroom.hosts.openclaw.manifest import PLUGIN
+from stillroom.hosts.openclaw.takeover import originals
 from stillroom.messages import Json
 
 _AGAIN = "run 'stillroom openclaw install'"

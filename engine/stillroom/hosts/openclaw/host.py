@@ -9,7 +9,8 @@ from stillroom.distill.call import Call
 from stillroom.engine import Engine
 from stillroom.errors import StillroomError, StoreError
 from stillroom.evaluator.trace import Trace
-from stillroom.hosts.openclaw.middleware import Middleware, text_block
+from stillroom.hosts.openclaw.blocks import text_block
+from stillroom.hosts.openclaw.middleware import Middleware
 from stillroom.messages import Json
 from stillroom.results import Distilled, Results
 from stillroom.tokens import ample_budget

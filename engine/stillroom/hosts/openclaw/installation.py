@@ -13,16 +13,14 @@ from typing import Any, NamedTuple
 
 from stillroom.errors import StillroomError
 from stillroom.files import replace_file
-from stillroom.hosts.openclaw import config
 from stillroom.hosts.openclaw.bridge import EXEC_CAP
-from stillroom.hosts.openclaw.config import ID, get, leaves, put
+from stillroom.hosts.openclaw.config import ENTRY, ID, SLOT, get, leaves, put
 from stillroom.hosts.openclaw.manifest import PLUGIN
+from stillroom.hosts.openclaw.takeover import originals, take_over
 from stillroom.messages import Json
-from stillroom.paths import POLICIES
 from stillroom.policy import loader
-from stillroom.policy.problems import PolicyError
 
-ENTRY, SLOT, CAP = f"plugins.entries.{ID}", "plugins.slots.contextEngine", f"env.vars.{EXEC_CAP}"
+CAP = f"env.vars.{EXEC_CAP}"
 ACCESS, PRECHECK = f"{ENTRY}.hooks.allowConversationAccess", "agents.defaults.compaction.midTurnPrecheck.enabled"
 # `exec` keeps the last so many characters. With the host's remarks they stay below its cut for plugins.
 EXEC_CHARS = 98_000
@@ -94,25 +92,26 @@ def install(host: OpenClaw, policy: Path | None, access: bool | None, replace: b
         loader.load(policy)
     before, folder = host.config(), host.folder
     wanted: dict[str, Any] = {f"{ENTRY}.enabled": True, f"{ENTRY}.config.python": sys.executable}
-    wanted |= {f"{ENTRY}.config.policy": str(policy.absolute())} if policy else {}
-    wanted |= {} if access is None else {ACCESS: access}
+    if policy:
+        wanted[f"{ENTRY}.config.policy"] = str(policy.absolute())
+    if access is not None:
+        wanted[ACCESS] = access
     rivals = originals(before)
     for name in rivals:
         if replace:
-            yield from _take_over(name, before, wanted)
+            yield from take_over(name, before, wanted)
         else:
             yield f"note: {name} is enabled too; --replace-originals takes over its settings and disables it"
     if (holder := get(before, SLOT)) in (None, "legacy", ID) or (replace and holder in rivals):
-        wanted |= {SLOT: ID} | ({PRECHECK: True} if get(before, PRECHECK) is None else {})
+        wanted[SLOT] = ID
+        if get(before, PRECHECK) is None:
+            wanted[PRECHECK] = True
     else:
         yield f"note: {holder} keeps the context-engine slot, so Stillroom makes no capsule"
     if not keeps_end(get(before, CAP)):
         wanted[CAP] = str(EXEC_CHARS)
 
-    changes = [Change(path, value, get(before, path)) for path, value in wanted.items() if get(before, path) != value]
-    # An empty allowlist allows every plugin, so it must stay empty.
-    items = {"plugins.load.paths": str(folder)} | ({"plugins.allow": ID} if get(before, "plugins.allow") else {})
-    changes += [Change(at, item, is_item=True) for at, item in items.items() if item not in (get(before, at) or [])]
+    changes = _changes(before, wanted, folder)
     after = deepcopy(before)
     for path, value, _, is_item in changes:
         put(after, path, [*(get(before, path) or []), value] if is_item else value)
@@ -144,8 +143,9 @@ def uninstall(host: OpenClaw) -> Iterator[str]:
         elif now == change.after:
             _restore(after, change.path, change.before)
     # Nothing may name a plugin that is gone.
-    for path in (ENTRY, *([SLOT] if get(after, SLOT) == ID else [])):
-        _restore(after, path, None)
+    _restore(after, ENTRY, None)
+    if get(after, SLOT) == ID:
+        _restore(after, SLOT, None)
     host.write(before, after)
     for path, value in leaves(_patch(before, after)):
         was = json.dumps(get(before, path))
@@ -159,36 +159,13 @@ def keeps_end(cap: object) -> bool:
     return str(cap).isdecimal() and int(str(cap)) <= EXEC_CHARS
 
 
-def originals(settings: Json) -> list[str]:
-    """Those of the five plugins that are in use."""
-    entries = get(settings, "plugins.entries") or {}
-    named = [name for name in config.KEYS if name in entries or get(settings, SLOT) == name]
-    return [name for name in named if get(entries, f"{name}.enabled") is not False]
-
-
-def _take_over(name: str, before: Json, wanted: dict[str, Any]) -> Iterator[str]:
-    wanted[f"plugins.entries.{name}.enabled"] = False
-    for key, value in leaves(get(before, f"plugins.entries.{name}.config") or {}):
-        if key == "enabled" and value is True:
-            continue
-        if reason := _why_not(name, key, value):
-            yield f"note: {name}'s {key} was not taken over: {reason}"
-        elif get(before, f"{ENTRY}.config.{key}") is None:
-            wanted[f"{ENTRY}.config.{key}"] = value
-
-
-def _why_not(name: str, key: str, value: object) -> str | None:
-    if not (setting := config.KEYS[name].get(key)):
-        return "Stillroom has no such key"
-    if key == "enabled":
-        return f"here it would switch off both the distiller and the prefilter; set settings.{setting} in a policy"
-    settings: dict[str, Any] = {}
-    put(settings, setting, value)
-    try:
-        loader.load(POLICIES / "default.yaml", settings=settings)
-    except PolicyError as error:
-        return error.problems[0].message
-    return None
+def _changes(before: Json, wanted: Json, folder: Path) -> list[Change]:
+    changes = [Change(path, value, get(before, path)) for path, value in wanted.items() if get(before, path) != value]
+    # An empty allowlist allows every plugin, so it must stay empty.
+    items = {"plugins.load.paths": str(folder)} | ({"plugins.allow": ID} if get(before, "plugins.allow") else {})
+    return changes + [
+        Change(at, item, is_item=True) for at, item in items.items() if item not in (get(before, at) or [])
+    ]
 
 
 def _recorded(folder: Path) -> list[Change]:

@@ -1,8 +1,7 @@
 """One tool result on its way to the model: unwrapped, redacted, distilled and paced."""
 
 import json
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from math import inf
 from pathlib import Path
@@ -13,19 +12,20 @@ from stillroom.engine import Engine
 from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.patterns import pattern, patterns
 from stillroom.formats import untrusted
+from stillroom.hosts.openclaw.blocks import (
+    MAX_DETAILS_BYTES,
+    is_valid,
+    text_block,
+    was_cut,
+    within_limits,
+    without_cut_word,
+)
 from stillroom.hosts.openclaw.config import get
 from stillroom.messages import Json, view
 from stillroom.pacer import Paced, Pacer
 from stillroom.results import Distilled, Results
+from stillroom.store.statistics import baseline
 from stillroom.tokens import ample_budget
-
-# The host cuts what it gives us to these limits, and discards an answer that is past them.
-MAX_BLOCK_CHARS, MAX_BLOCKS, MAX_DETAILS_BYTES = 100_000, 200, 100_000
-_CUT_WORD = re.compile(r"(?<![\w+/=.-])[\w+/=.-]{1,2000}\Z")
-
-
-def text_block(text: str) -> Json:
-    return {"type": "text", "text": text}
 
 
 class Middleware:
@@ -36,8 +36,7 @@ class Middleware:
         self._own = own = settings["openclaw"]
         chars = max((cap["chars"] for cap in own["result_caps"] if cap["window"] <= (window or 0)), default=inf)
         limits = chars / settings["packer"]["chars_per_token"], (window or inf) * own["result_share"]
-        baseline = round(min(*limits, settings["stats"]["baseline_tokens"]))
-        self._policy = engine.policy.adjusted("stats", {"baseline_tokens": baseline})
+        self._policy = engine.policy.adjusted("stats", {"baseline_tokens": round(min(*limits, baseline(settings)))})
         self._results = Results(self._policy, engine.store)
         self._pacer = Pacer(self._results)
 
@@ -50,9 +49,9 @@ class Middleware:
             content, details = opened, get(details, "result.details")
         message = view({"role": "toolResult", "content": content})
         text, family = message.outputs[0].text, call.family(settings)
-        if is_cut := any(map(_was_cut, content)):
-            text = _CUT_WORD.sub("", text)  # half of a secret would not be recognised
-        said = view({"role": "assistant", "content": context.get("said") or []}).text
+        if is_cut := any(map(was_cut, content)):
+            text = without_cut_word(text)
+        said = _text_of(context.get("said") or [])
         intent = f"{context.get('prompt') or ''}\n{said}".strip()
         call = call._replace(exit_code=self._exit_code(text, details, family), intent=intent)
 
@@ -61,30 +60,30 @@ class Middleware:
         session, budget = context.get("sessionId") or "", None if can_recall else ample_budget(text)
         shown = self._results.distill(self._results.clipped([text]), call, budget, session)
         body, line = self._paced(call, shown, event, context, bool(message.media))
-        notes = list(self._notes(shown.source, body, family))
+        notes = [] if body == shown.source else list(self._notes(shown.source, body, family))
         if is_cut:
             notes.append(self._policy.say("openclaw_cut_command" if family == "shell" else "openclaw_cut"))
 
         blocks = [*message.with_outputs([body])["content"], *map(text_block, filter(None, [*notes, line]))]
         if blocks == result["content"] and shown.source == text:
             return None
-        changed = {**result, "content": list(_within_limits(blocks))[:MAX_BLOCKS]}
+        changed = {**result, "content": within_limits(blocks)}
         return changed if shown.source == text else changed | {"details": self._redacted(result.get("details"))}
 
     def _opened(self, result: Json) -> list[Json] | None:
         """The inner result's blocks. None if the envelope has to stay, which is always safe."""
         inner = get(result, "details.result")
         blocks = get(inner, "content")
-        if not (blocks and isinstance(blocks, list) and all(map(_is_valid, blocks))):
+        if not (blocks and isinstance(blocks, list) and all(map(is_valid, blocks))):
             return None
-        text = view({"role": "user", "content": result["content"]}).text
+        text = _text_of(result["content"])
         facts = Facts(text, self._policy.settings, self._policy.deadline(len(text)))
         body, fenced = untrusted.unwrapped(text, facts, self._policy.say)
         # Only the tool can say that it marked its own content: any page can print a marker.
         if fenced is str or get(inner, "details.externalContent.wrapped") is True:
             return blocks
         with suppress(ValueError, LookupError, TypeError):
-            defused = view({"role": "user", "content": json.loads(body)["result"]["content"]}).text
+            defused = _text_of(json.loads(body)["result"]["content"])
             return [text_block(fenced(defused)), *(block for block in blocks if block["type"] != "text")]
         return None
 
@@ -100,7 +99,7 @@ class Middleware:
         """What the host itself wrote at either end of a result, if the view has lost it."""
         size = self._own["note_chars"]
         ends = original if len(original) <= 2 * size else f"{original[:size]}\n{original[-size:]}"
-        for each in patterns(self._own["notes"].get(family)) if shown != original else ():
+        for each in patterns(self._own["notes"].get(family)):
             if (found := each.search(ends, self._policy.deadline())) and found[0] not in shown:
                 yield found[0]
 
@@ -139,25 +138,5 @@ class Middleware:
         return {"truncated": True}
 
 
-def _units(text: str) -> int:
-    """A text's length as JavaScript counts it."""
-    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
-
-
-def _was_cut(block: Json) -> bool:
-    """The host leaves no mark. It stops one short where it would split a surrogate pair."""
-    return _units(block.get("text", "")) in (MAX_BLOCK_CHARS - 1, MAX_BLOCK_CHARS)
-
-
-def _is_valid(block: object) -> bool:
-    needed = {"text": ["text"], "image": ["data", "mimeType"]}.get(str(get(block, "type")), [])
-    return bool(needed) and all(isinstance(get(block, name), str) for name in needed)
-
-
-def _within_limits(blocks: Sequence[Json]) -> Iterator[Json]:
-    half = MAX_BLOCK_CHARS // 2
-    for block in blocks:
-        if _units(text := block.get("text", "")) <= MAX_BLOCK_CHARS:
-            yield block
-        else:
-            yield from (text_block(text[start : start + half]) for start in range(0, len(text), half))
+def _text_of(content: object) -> str:
+    return view({"role": "assistant", "content": content}).text

@@ -1,4 +1,4 @@
-from stillroom.spec import array, condition, entries, flag, integer, mapping, number, optional, record, text
+from stillroom.spec import array, condition, entries, flag, integer, mapping, number, optional, pattern, record, text
 
 SETTINGS = {
     "prefilter": record(
@@ -13,6 +13,7 @@ SETTINGS = {
         timeout_ms=integer("How long the decision model has. After that, the tools stay.", 1, 600_000),
         answer_tokens=integer("The longest answer that the decision model may give.", 1, 100_000),
         always_keep=array("Tools that are never withheld.", text("A name, as a glob in any letter case.")),
+        proper_name=pattern("What the measure `names` counts, in the turn as it was written."),
         words=mapping(
             "Word lists for the signals, by language. A turn is read with `any` and the language that fits it best.",
             mapping(

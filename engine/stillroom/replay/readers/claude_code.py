@@ -59,8 +59,13 @@ def _with_whole_rounds(path: Sequence[Record], records: Sequence[Record]) -> lis
         reply = _reply(record) or next((askers.get(call) for call in _ids(record, "tool_use_id") - answered), None)
         if reply and record.where not in on_path:
             strays.setdefault(reply, []).append(record)
-    backwards = [each for record in reversed(path) for each in [*strays.pop(_reply(record), [])[::-1], record]]
-    return backwards[::-1]
+    last_of_reply = {_reply(record): record for record in path}
+    whole = []
+    for record in path:
+        whole.append(record)
+        if last_of_reply[reply := _reply(record)] is record:
+            whole += strays.get(reply, [])
+    return whole
 
 
 def _reply(record: Record) -> str | None:

@@ -18,9 +18,10 @@ settings:
         match: '\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\r\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])'
       - {sign: travis_, match: 'travis_(?:time|fold):[\w:.,=-]*+\r?'}
       # GitHub Actions' time stamp.
-      - {sign: 'Z ', match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '}
+      - {sign: Z, match: '^\ufeff?[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{7}Z '}
       - {sign: "\r", match: '\r++(*SKIP)$'}
-      # A progress bar redraws its line; only the last drawing was left on the screen.
+      # Progress redraws its line, and only the last drawing was left on the screen: a count such as 7/90, a percentage.
+      - {sign: "\r", match: '(?:\r(?:[^\r\n/]{0,200}+/(?<=[0-9B]/)[0-9]++(?!/)[^\r\n]{0,200}+| *+)(?=\r)){1,1000}+'}
       - {sign: "\r", match: '(?<=^|\r)[^\r\n%]{0,200}+%[^\r\n]{0,200}+\r'}
       - {sign: "\r", match: '\r', replace: ' '}
       - {sign: ["\0", "\a", "\b"], match: '[\x00\x07\x08]+'}

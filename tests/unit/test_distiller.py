@@ -1,4 +1,5 @@
 import json
+import random
 import re
 import subprocess
 import sys
@@ -7,6 +8,7 @@ import pytest
 
 from samples import ERROR, build_log
 from stillroom import Engine, InputError, PolicyError
+from stillroom.evaluator.patterns import Pattern
 
 PROSE = "".join(f"Entry {number} describes the harbour at dawn in some detail.\n" for number in range(2000))
 WORDS = "".join(
@@ -33,8 +35,20 @@ def test_terminal_noise_is_cleaned_without_moving_line_numbers(engine):
     assert view.text.split(f"-{last} omitted]\n")[1].startswith(log.split("\r\n")[last])
 
 
-def test_carriage_returns_alone_hide_no_line(engine):
-    assert ERROR in engine.distill(build_log().replace("\n", "\r"), exit_code=1).text
+def test_a_redrawn_count_leaves_its_first_and_last_drawing(engine):
+    counter = "".join(f"test {number}/900 running\r{' ' * 30}\r" for number in range(900)) + "FAILED at last\n"
+    assert "\ntest 0/900 running FAILED at last\n" in engine.distill(counter + build_log(), exit_code=1).text
+
+
+@pytest.mark.parametrize("stamp", ["", "01/02/2026 "])
+def test_carriage_returns_alone_hide_no_line(engine, stamp):
+    assert ERROR in engine.distill(build_log().replace("\n", f"\r{stamp}"), exit_code=1).text
+
+
+def test_compiling_patterns_leaves_the_global_random_alone():
+    state = random.getstate()
+    assert all(Pattern(f"word{number}").compiled for number in range(600))
+    assert random.getstate() == state
 
 
 @pytest.mark.parametrize("block", ["retrying connection\n", "retry {n} of 900\n", "open {n}\n  read it\n  close\n"])

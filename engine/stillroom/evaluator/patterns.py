@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -18,6 +17,7 @@ Deadline = Callable[[], float]
 Match = regex.Match[str]
 Replacement = str | Callable[[Match], str]
 MAX_REPEAT = 100_000
+_CACHED = 4096
 _STRUCTURE = re.compile(r"\\.|\[(?:\\.|[^]\\])*+\]|(\()|(\))?\{(\d{1,30})[,}]|(\))")
 
 
@@ -32,16 +32,23 @@ def _unrolled(source: str) -> int:
     return max(widest)
 
 
+@lru_cache(maxsize=_CACHED)
+def _compiled(source: str) -> regex.Pattern[str]:
+    """Compiling unrolls counted repeats, and no timeout covers that, so they are limited."""
+    if _unrolled(source) > MAX_REPEAT:
+        raise regex.error(f"it repeats something more than {MAX_REPEAT:,} times")
+    # The library's own cache evicts by the global `random`, which would disturb a host that seeds it.
+    return regex.compile(source, regex.MULTILINE, cache_pattern=False)
+
+
 class Pattern:
     def __init__(self, source: str) -> None:
         self.source = source
 
     @cached_property
     def compiled(self) -> regex.Pattern[str]:
-        """Raises regex.error. Compiling unrolls counted repeats, and no timeout covers that, so they are limited."""
-        if _unrolled(self.source) > MAX_REPEAT:
-            raise regex.error(f"it repeats something more than {MAX_REPEAT:,} times")
-        return regex.compile(self.source, regex.MULTILINE)
+        """Raises regex.error."""
+        return _compiled(self.source)
 
     @cached_property
     def keywords(self) -> Words | None:
@@ -66,11 +73,12 @@ class Pattern:
         found = None
         while True:
             seconds = deadline()
-            with suppress(TimeoutError):
+            try:
                 for found in self.compiled.finditer(text, start, end, concurrent=False, timeout=seconds):
                     yield found
                 return
-            start = found.end() if found else start
+            except TimeoutError:
+                start = found.end() if found else start
 
     def findall(self, text: str, deadline: Deadline) -> list[Any]:
         return self.compiled.findall(text, None, None, False, False, deadline())
@@ -79,7 +87,7 @@ class Pattern:
         return self.compiled.sub(replacement, text, concurrent=False, timeout=deadline())
 
 
-pattern = lru_cache(maxsize=4096)(Pattern)
+pattern = lru_cache(maxsize=_CACHED)(Pattern)
 
 
 def patterns(sources: str | list[str] | None) -> list[Pattern]:

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate
@@ -79,6 +79,7 @@ class Redactor:
         self._policy = policy
         entries = policy.entries("redactions") if policy.settings["redact"]["enabled"] else []
         self._kinds = [(_gated(entry), entry) for entry in entries]
+        self._ungated = [(wanted, entry) for wanted, entry in self._kinds if wanted.keywords is None]
 
     @cached_property
     def _gate(self) -> Gate:
@@ -108,10 +109,10 @@ class Redactor:
 
     def _search(self, text: str, deadline: Deadline) -> Iterator[Finding]:
         """Keywords are found a block at a time, since a text may have one at every character."""
-        done = Counter[str]()
+        done: dict[str, int] = defaultdict(int)
         for offset in range(0, len(text), _BLOCK_CHARS):
             found = self._gate.scan(framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS]))
-            for wanted, entry in self._kinds:
+            for wanted, entry in self._kinds if found else self._ungated:
                 if (wanted.keywords is None or not wanted.keywords.isdisjoint(found)) and done[entry.id] < len(text):
                     words = found.keys() & (wanted.keywords or ())
                     # A keyword that starts with a line feed belongs to the line after it.
@@ -120,7 +121,7 @@ class Redactor:
                     yield from self._of_kind(wanted, entry, text, hits, done, deadline)
 
     def _of_kind(
-        self, wanted: Pattern, entry: Entry, text: str, hits: list[int], done: Counter[str], deadline: Deadline
+        self, wanted: Pattern, entry: Entry, text: str, hits: list[int], done: dict[str, int], deadline: Deadline
     ) -> Iterator[Finding]:
         """Advances `done`, the position up to which each entry has nothing more to find."""
         if entry.get("anchored") and "keywords" in entry and wanted.keywords:

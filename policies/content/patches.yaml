@@ -29,7 +29,7 @@ classifiers:
             - tool: ['*_diff', 'diff_*', diff, '*_patch']
             - failed: false  # the output of a failed run is a log, even if it holds a diff
               all:
-                - any: [{lines: {match: '^\ufeff?diff --git '}}, {starts: '\ufeff?--- .*\n\+\+\+ .*\n@@ '}]
+                - any: [{lines: {match: '^\ufeff?diff --git\b'}}, {starts: '\ufeff?--- .*\n\+\+\+ .*\n@@ '}]
                 - lines: {match: '^(?:[-+ @]|diff |index )', share: 0.6}
         - any: [{tokens: {min: 4000}}, {match: '\A(?>(?s:.*?)^\+\+\+ ){12}'}]
     tests:

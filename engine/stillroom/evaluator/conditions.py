@@ -20,22 +20,36 @@ Strings = str | list[str]
 class Condition:
     def __init__(self, source: Mapping[str, Any] | None) -> None:
         source = source or {}
-        self._key = repr(source)
         # Matchers are declared from cheap to dear, and run in that order.
-        self._tests = [(name, matcher.function(source[name])) for name, matcher in MATCHERS.items() if name in source]
+        self.tests = {name: matcher.function(source[name]) for name, matcher in MATCHERS.items() if name in source}
 
     def miss(self, facts: Facts) -> str | None:
         """The first key that does not hold."""
-        for name, test in self._tests:
+        for name, test in self.tests.items():
             if not test(facts):
                 return name
         return None
 
     def __call__(self, facts: Facts) -> bool:
-        """Remembers the answer, since several entries often share a part."""
-        if (holds := facts.answers.get(self._key)) is None:
-            holds = facts.answers[self._key] = self.miss(facts) is None
-        return holds
+        return self.miss(facts) is None
+
+
+def _nested(source: Mapping[str, Any]) -> Test:
+    """Most have one key, whose test then needs no wrapping."""
+    condition = Condition(source)
+    return next(iter(condition.tests.values())) if len(condition.tests) == 1 else condition
+
+
+def _remembered(question: object, test: Test) -> Test:
+    """For the dearer tests, since several entries often ask the same."""
+    key = repr(question)
+
+    def answer(facts: Facts) -> bool:
+        if key not in facts.answers:
+            facts.answers[key] = bool(test(facts))
+        return facts.answers[key]
+
+    return answer
 
 
 def globs(sources: Strings) -> Callable[[str], object]:
@@ -65,8 +79,9 @@ def _commands(sources: Strings, quantifier: Callable[[Iterable[bool]], bool]) ->
     for words in filter(None, map(str.split, listed(sources))):
         program = words[0].rpartition("/")[2]
         by_program.setdefault(program, []).append([program, *words[1:]])
+    mentioned = re.compile("|".join(map(re.escape, by_program))).search
     return lambda facts: (
-        any(map(facts.command_line.__contains__, by_program))  # spares parsing the line
+        mentioned(facts.command_line)  # spares parsing the line
         and facts.commands
         and quantifier(any(runs(ran, words) for words in by_program.get(ran[0], ())) for ran in facts.commands)
     )
@@ -211,7 +226,7 @@ def lines(options: Mapping[str, Any]) -> Test:
             left -= 1
         return bool(needed <= 0)
 
-    return enough
+    return _remembered(options, enough)
 
 
 @MATCHERS.declare(spec.some(spec.pattern("A regex found anywhere in the text.")), "match: '^BUILD FAILED'")
@@ -243,7 +258,7 @@ def repeated(wanted: bool) -> Test:
     spec.array("Conditions that must all hold.", spec.condition("A condition.")), "all: [{match: a}, {match: b}]"
 )
 def all_(sources: list[Mapping[str, Any]]) -> Test:
-    parts = list(map(Condition, sources))
+    parts = list(map(_nested, sources))
     return lambda facts: all(part(facts) for part in parts)
 
 
@@ -252,11 +267,11 @@ def all_(sources: list[Mapping[str, Any]]) -> Test:
     "any: [{command: make}, {tool: build}]",
 )
 def any_(sources: list[Mapping[str, Any]]) -> Test:
-    parts = list(map(Condition, sources))
-    return lambda facts: any(part(facts) for part in parts)
+    parts = list(map(_nested, sources))
+    return _remembered(sources, lambda facts: any(part(facts) for part in parts))
 
 
 @MATCHERS.declare(spec.condition("A condition that must not hold."), "not: {failed: true}")
 def not_(source: Mapping[str, Any]) -> Test:
-    part = Condition(source)
+    part = _nested(source)
     return lambda facts: not part(facts)

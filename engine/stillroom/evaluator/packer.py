@@ -86,13 +86,15 @@ class _Shelf:
         self._pinned = self._first(self._distinct_first(sorted(units.pinned, key=lambda i: (-scores[i], i))), room)
         self._free = set(free)
 
-        considered = {*self._pinned, *free}
-        needed = list(considered.union(*map(self._lineage, considered & units.parents.keys())))
-        self._costs = dict(
-            zip(needed, _costs([shown[index] + "\n" for index in needed], tokenizer, tuning), strict=True)
-        )
+        needed = kin = {*self._pinned, *free}
+        while kin := {units.parents[index] for index in kin & units.parents.keys()} - needed:
+            needed = needed | kin
+        order = sorted(needed)
+        self._costs = dict(zip(order, _costs([shown[index] + "\n" for index in order], tokenizer, tuning), strict=True))
+        # Where gaps are marked, a blank unit is worth keeping only between two others.
+        self._blank = {i for i in order if not shown[i].strip() and not units.texts[i].strip()} if gap else set()
         edges = {-1, len(units)}
-        self._queue = sorted(self._ranked(index, edges) for index in free if not self._is_blank(index))
+        self._queue = sorted([self._ranked(index, edges) for index in self._free - self._blank])
 
     def _first(self, indexes: Iterable[int], room: float) -> list[int]:
         taken, most = [], room / _LEAST_CONSIDERED
@@ -112,10 +114,6 @@ class _Shelf:
         while index is not None:
             yield index
             index = self._units.parents.get(index)
-
-    def _is_blank(self, index: int) -> bool:
-        """Where gaps are marked, a blank unit is worth keeping only between two others."""
-        return bool(self._gap) and not self._shown[index].strip() and not self._units.texts[index].strip()
 
     def _price(self, index: int, kept: set[int]) -> int:
         """A unit on its own splits a gap in two; one between kept neighbours closes a gap."""
@@ -152,7 +150,7 @@ class _Shelf:
         units, chosen, tidied = self._units, set(kept), list[int]()
         wanted = {*units.pinned, *units.parents.values()}
         for index in kept:
-            if index in wanted or not self._is_blank(index):
+            if index in wanted or index not in self._blank:
                 between = range(tidied[-1] + 1 if tidied else index, index)
                 if between and (chosen.issuperset(between) or self._is_short(between)):
                     tidied += between

@@ -77,9 +77,9 @@ class Index:
     """Texts made ready for any number of queries."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        joined = f" {'  '.join(texts)} "
-        self._text = _searchable(joined)
-        self._sizes = [len(text) + 2 for text in (texts if joined.isascii() else map(_searchable, texts))]
+        lowered = [text.lower().encode(errors="replace") for text in texts]  # one by one, as ASCII is far quicker
+        self._text = b" %b " % b"  ".join(lowered).translate(_SPACED)
+        self._sizes = [len(text) + 2 for text in lowered]
         self._ends = list(accumulate(self._sizes))
 
     def scores(self, weighted: Mapping[bytes, float], tuning: Tuning) -> dict[int, float]:

@@ -1,8 +1,9 @@
 """What a step works with, and how it selects units."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Mapping, Sequence
-from itertools import accumulate, pairwise, repeat
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import accumulate, chain, pairwise, repeat
 from operator import mul
 from typing import Any
 
@@ -47,13 +48,17 @@ class _Pool:
         self._units = units if len(indexes) == len(units) else Units([units.texts[index] for index in indexes])
         self._holders: dict[Gate, dict[bytes, set[int]]] = {}
 
+    @cached_property
+    def _folded(self) -> bytes:
+        return framed(self._units.joined)
+
     def candidates(self, wanted: Pattern, gate: Gate) -> Collection[int]:
         """The units that hold one of the pattern's keywords."""
         if wanted.keywords is None:
             return self.indexes
         if gate not in self._holders:
             # The frame moves each position on by one, which takes a keyword that opens with a line feed into its line.
-            found = gate.scan(framed(self._units.joined))
+            found = gate.scan(self._folded)
             self._holders[gate] = {word: self._units.at(starts) for word, starts in found.items()}
         holders = self._holders[gate]
         return {self.indexes[at] for word in holders.keys() & wanted.keywords for at in holders[word]}
@@ -109,21 +114,34 @@ class Scope:
             return [*head, *ordered[max(len(head), len(ordered) - options.get("last", 0)) :]]
         return list(ordered)
 
-    def reach(self, options: Options, decay: float = 1) -> dict[int, float]:
+    def reach(self, options: Options) -> set[int]:
+        """The selected units and their neighbours."""
+        selected = self.select(options)
+        return set(selected).union(*self._neighbours(selected, options))
+
+    def strengths(self, selected: list[int], options: Options) -> Iterator[tuple[int, float]]:
         """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""
-        selected, size = self.select(options), len(self.units)
-        strengths = dict.fromkeys(selected, 1.0)
+        decay = options.get("decay", self.tuning["decay"])
+        fading = [
+            zip(span, accumulate(repeat(decay), mul), strict=False) for span in self._neighbours(selected, options)
+        ]
+        return chain(zip(selected, repeat(1.0)), *fading)
+
+    def _neighbours(self, selected: list[int], options: Options) -> Iterator[range]:
+        """Runs that lead away from a selected unit. Where two would meet, each unit goes with the nearer."""
+        size = len(self.units)
         after = options.get("after", size if "until" in options else 0)
         before = options.get("before", size if "since" in options else 0)
         if not (selected and (after or before)):
-            return strengths
-        ends = [*sorted(self.matching(options.get("until"), everywhere=True)), size] if after else [size]
-        starts = [0, *sorted(self.matching(options.get("since"), everywhere=True))] if before else [0]
+            return
+        ends = [*sorted(self.matching(options.get("until"), everywhere=True)), size]
+        starts = [0, *sorted(self.matching(options.get("since"), everywhere=True))]
         for left, right in pairwise([-1, *selected, size]):
             if between := right - left - 1:
                 ahead = min(after, between, ends[bisect_right(ends, left)] - left - 1) if left >= 0 else 0
-                behind = min(before, right - starts[bisect_left(starts, right) - 1]) if right < size else 0
-                behind = min(behind, max(between - ahead, between // 2))  # where both reach, the nearer counts
-                for span in range(left + 1, left + 1 + ahead), range(right - 1, right - 1 - behind, -1):
-                    strengths.update(zip(span, accumulate(repeat(decay), mul), strict=False))
-        return strengths
+                behind = min(before, between, right - starts[bisect_left(starts, right) - 1]) if right < size else 0
+                if ahead + behind > between:
+                    behind = min(behind, max(between - ahead, between // 2))
+                    ahead = between - behind
+                yield range(left + 1, left + 1 + ahead)
+                yield range(right - 1, right - 1 - behind, -1)

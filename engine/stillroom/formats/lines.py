@@ -36,6 +36,8 @@ def pieces(line: str, limit: int) -> Iterator[str]:
 def even_spans(start: int, stop: int, limit: int) -> list[range]:
     """A run of lines in parts of about the same length, none longer than `limit`."""
     count = -((start - stop) // limit)
+    if count == 1:
+        return [range(start, stop)]
     return [range(*ends) for ends in pairwise(start + (stop - start) * part // count for part in range(count + 1))]
 
 

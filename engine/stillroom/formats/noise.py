@@ -26,8 +26,10 @@ def _replaced(
     text: str, noise: Sequence[Mapping[str, Any]], deadline: Deadline, style: Callable[[str], Replacement]
 ) -> str:
     for entry in noise:
-        if any(map(text.__contains__, listed(entry.get("sign", "")))):
-            text = pattern(entry["match"]).sub(style(entry.get("replace", "").replace("\n", " ")), text, deadline)
+        for sign in listed(entry.get("sign", "")):
+            if sign in text:
+                text = pattern(entry["match"]).sub(style(entry.get("replace", "").replace("\n", " ")), text, deadline)
+                break
     return text
 
 

@@ -12,7 +12,7 @@ _DECAY = spec.number("What is left of the effect at each unit of distance. The d
     "pin: {match: '^AUDIT '}",
 )
 def pin(scope: Scope, options: Options) -> None:
-    chosen = scope.reach(options).keys()
+    chosen = scope.reach(options)
     scope.units.pinned |= chosen
     scope.units.dropped -= chosen
 
@@ -22,7 +22,7 @@ def pin(scope: Scope, options: Options) -> None:
     "drop: {match: '^tick '}",
 )
 def drop(scope: Scope, options: Options) -> None:
-    chosen = scope.reach(options).keys()
+    chosen = scope.reach(options)
     scope.units.dropped |= chosen
     scope.units.pinned -= chosen
 
@@ -39,10 +39,9 @@ def drop(scope: Scope, options: Options) -> None:
     r"score: {match: '(?i)\berror\b', weight: 5, after: 3}",
 )
 def score(scope: Scope, options: Options) -> None:
-    scores, weight = scope.units.scores, options["weight"]
-    if "dilute" in options:
-        weight /= max(len(scope.select(options)), 1) ** options["dilute"]
-    for index, strength in scope.reach(options, options.get("decay", scope.tuning["decay"])).items():
+    scores, selected = scope.units.scores, scope.select(options)
+    weight = options["weight"] / max(len(selected), 1) ** options.get("dilute", 0)
+    for index, strength in scope.strengths(selected, options):
         scores[index] += weight * strength
 
 
@@ -58,7 +57,7 @@ def score(scope: Scope, options: Options) -> None:
 )
 def scale(scope: Scope, options: Options) -> None:
     scores, change = scope.units.scores, options["by"] - 1
-    for index, strength in scope.reach(options, options.get("decay", scope.tuning["decay"])).items():
+    for index, strength in scope.strengths(scope.select(options), options):
         scores[index] *= 1 + change * strength
 
 
@@ -110,7 +109,7 @@ def spread(scope: Scope, options: Options) -> None:
 )
 def follow(scope: Scope, options: Options) -> None:
     scores, share = scope.units.scores, options["share"]
-    for index in sorted(scope.reach(options).keys() - {0}):
+    for index in sorted(scope.reach(options) - {0}):
         scores[index] = max(scores[index], scores[index - 1] * share)
 
 

@@ -26,9 +26,13 @@ _AROUND = {
 }
 # \x01 takes up the space after it; the text between \x02 and \x03 goes on one line if it is short; \x04 holds code.
 _INLINE = re.compile("\x02([^\x02\x03]{0,400})\x03")
-_MARKS = re.compile("\x01\\s*|[\x02\x03]")
 _SPACES = re.compile("[\\s\x01-\x05]+")
 _MAIN = "\x05"
+
+
+def _spaced(text: str) -> str:
+    """With one plain space for each run of white space or of our marks. Most texts have nothing else."""
+    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
 
 
 class _Writer:
@@ -45,7 +49,7 @@ class _Writer:
             if isinstance(node, str):
                 parts.append(node)
             elif (tag := node.tag) == "-text":
-                parts.append(_SPACES.sub(" ", node.text_content or ""))
+                parts.append(_spaced(node.text_content or ""))
             elif tag == "pre":
                 parts.append("\n\n\x04\n\n")
                 for line_break in node.css("br"):
@@ -60,18 +64,19 @@ class _Writer:
 
     def sections(self) -> list[str]:
         """The text before, of and after the main content."""
-        text = _MARKS.sub("", _INLINE.sub(lambda found: " ".join(found[1].split()), "".join(self._parts)))
+        text = _INLINE.sub(lambda found: " ".join(found[1].split()), "".join(self._parts))
+        text = re.sub("  +", " ", re.sub("\x01\\s*", "", text).replace("\x02", "").replace("\x03", ""))
         code = iter(self._code)
         sections = []
         for section in text.split(_MAIN):
-            lines = (" ".join(line.split()).rstrip(" |") for line in section.split("\n"))
-            tidy = re.sub("\n{3,}", "\n\n", "\n".join(line for line in lines if not line or line.strip("-#|` ")))
+            lines = [line.lstrip().rstrip(" |") for line in section.split("\n")]
+            tidy = re.sub("\n\n\n+", "\n\n", "\n".join([line for line in lines if not line or line.strip("-#|` ")]))
             sections.append(re.sub("\x04", lambda _: f"```\n{next(code)}\n```", tidy.strip()))
         return sections
 
 
 def _link(node: LexborNode) -> str:
-    text, address = _SPACES.sub(" ", node.text()), _SPACES.sub("", node.attributes.get("href") or "#")
+    text, address = _spaced(node.text()), _SPACES.sub("", node.attributes.get("href") or "#")
     return (
         text
         if text.isspace() or not text or address.startswith(("#", "javascript:"))
@@ -106,9 +111,11 @@ def _is_too_deep(text: str) -> bool:
     labels=f"{markdown.LABELS} aside",
 )
 def html(content: Content, options: Mapping[str, Any]) -> Document | None:
-    if _is_too_deep(content.facts.text):
+    text = content.facts.text
+    # An element may become two lines.
+    if 2 * (text.count("<") - text.count("</")) > content.facts.settings["data"]["max_lines"] or _is_too_deep(text):
         return None
-    tree = LexborHTMLParser(content.facts.text.removeprefix("\ufeff"))
+    tree = LexborHTMLParser(text.removeprefix("\ufeff"))
     title = tree.css_first("title")
     heading = f"# {' '.join(title.text().split())}" if title else ""
     for node in reversed(tree.css(options["remove"])):

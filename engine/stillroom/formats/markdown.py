@@ -21,7 +21,7 @@ _MARK = re.compile(
     r"\ufeff?(?:\s*(?P<fence>`{3,}+(?!.*`)|~{3,})| {0,3}(?:(?P<heading>#{1,6})(?:\s|$)|(?P<rule>=+|-+)\s*$)"
     r"|\s*(?P<item>[-*+]\s|[0-9]{1,9}[.)]\s))"
 )
-_LINK = re.compile(r"!?\[((?:[^\[\]]|\[[^\[\]]*+\])*+)\]\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)")
+_LINK = re.compile(r"(?:!\[|\[)((?:[^\[\]]++|\[[^\[\]]*+\])*+)\]\([^()]*+(?:\([^()]*+\)[^()]*+)*+\)")
 
 
 def _starts(lines: Lines, limit: int) -> Iterator[tuple[int, str]]:
@@ -61,7 +61,8 @@ def _kind_of_text(text: str, prose_bytes: int) -> str:
     """Bytes, since a script with fewer characters to the word has more bytes to the character."""
     if "](" not in text:
         return "prose" if len(text.encode()) >= prose_bytes else "text"
-    outside, inside = (len("".join(_LINK.split(text)[side::2]).encode()) for side in (0, 1))
+    parts = _LINK.split(text)
+    outside, inside = len("".join(parts[::2]).encode()), len("".join(parts[1::2]).encode())
     return "links" if inside > outside else "prose" if outside + inside >= prose_bytes else "text"
 
 

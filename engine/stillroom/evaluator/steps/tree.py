@@ -1,6 +1,7 @@
 """Steps for units that have parents, such as the values of JSON and the paragraphs under a heading."""
 
-from collections import defaultdict
+from itertools import filterfalse
+from operator import add, mul
 
 from stillroom import spec
 from stillroom.evaluator.scope import SELECTOR, Options, Scope
@@ -37,13 +38,18 @@ def nest(scope: Scope, options: Options) -> None:
     "fade: {after: 20, power: 1, depth: 0.9}",
 )
 def fade(scope: Scope, options: Options) -> None:
-    scores, power = scope.units.scores, options["power"]
+    scores, parents, power = scope.units.scores, scope.units.parents, options["power"]
     after, depth = options.get("after", 1), options.get("depth", 1)
     factors, children = [1.0] * len(scores), [0] * len(scores)
-    for index, parent in sorted(scope.units.parents.items()):
-        nth = children[parent] = children[parent] + (scores[index] > 0)
-        factors[index] = factor = factors[parent] * (depth if nth <= after else depth * (after / nth) ** power)
-        scores[index] *= factor
+    for index in sorted(parents):
+        parent = parents[index]
+        factor = factors[parent] * depth
+        if power:
+            nth = children[parent] = children[parent] + (scores[index] > 0)
+            if nth > after:
+                factor *= (after / nth) ** power
+        factors[index] = factor
+    scores[:] = map(mul, scores, factors)
 
 
 @STEPS.declare(
@@ -80,15 +86,12 @@ def together(scope: Scope, options: Options) -> None:
     outstanding = [index for index, score in enumerate(scores) if score >= above]
     if not outstanding:
         return
-    owners = {index: index for index in scope.units.labels.get(options["record"], ())}
-    for index, parent in sorted(parents.items()):
-        if parent in owners:
-            owners.setdefault(index, owners[parent])
-    gains: dict[int, float] = defaultdict(float)
-    for index in outstanding:
-        gain, record = scores[index] * options["share"], owners.get(index)
-        while record is not None and gains[record] < gain:
-            gains[record] = gain
-            record = owners.get(parents.get(record, -1))
-    for index, record in owners.items():
-        scores[index] += gains.get(record, 0)
+    records, gains = set(scope.units.labels.get(options["record"], ())), [0.0] * len(scores)
+    for unit in outstanding:
+        gain = scores[unit] * options["share"]
+        while unit >= 0 and gains[unit] < gain:
+            gains[unit] = gain * (unit in records)
+            unit = parents.get(unit, -1)
+    for index in sorted(filterfalse(records.__contains__, parents)):
+        gains[index] = gains[parents[index]]
+    scores[:] = map(add, scores, gains)

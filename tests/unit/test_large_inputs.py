@@ -62,8 +62,10 @@ def test_a_text_too_large_to_parse_is_shown_as_lines(limited, command, row):
         [[]] * 5000,
         ["a, b", 'c"]', None, {"d": [1]}] * 1250,
         {f"key {number}": "x\\" * (number % 300) for number in range(5000)},
+        [["],[", [], [number / 7]] for number in range(5000)],
+        [[*range(40_000)] if number == 2500 else 1.5e-9 for number in range(5000)],
     ],
-    ids=["empty", "mixed", "wide"],
+    ids=["empty", "mixed", "wide", "misleading", "lopsided"],
 )
 @pytest.mark.parametrize("indent", [None, 1])
 def test_json_past_every_limit_still_parses_and_counts_its_members(limited, value, indent):
@@ -71,6 +73,37 @@ def test_json_past_every_limit_still_parses_and_counts_its_members(limited, valu
     members = list(view.values() if isinstance(view, dict) else view)[1:]
     gaps = [re.match(r"\[…([0-9]+) (?:items|keys)", str(member)) for member in members]
     assert sum(int(gap[1]) if gap else 1 for gap in gaps) == 5000
+
+
+@pytest.mark.parametrize("count", [900, 9000])
+@pytest.mark.parametrize("between", ["", "\r\n"])
+def test_documents_past_the_limit_are_counted_and_found(limited, count, between):
+    text = between.join(json.dumps({"name": f"job{number}"}) for number in range(count))
+    view = limited.distill(text, intent=f"job{count - 123}", budget=3000).text
+    assert f'"job{count - 123}"' in view
+    assert view.count('"name"') + sum(map(int, re.findall(r"…([0-9]+) items", view))) == count
+
+
+@pytest.mark.parametrize("broken", ['{"a": 1} {"a": 1}', '{"a": 1},', '"a": 1', '{"a": 1]', "01", '{"\\x": 1}'])
+def test_a_fault_in_the_middle_of_large_json_is_noticed(limited, broken):
+    half = ", ".join(['{"a": 1}'] * 4000)
+    assert limited.distill(f"[{half}, {broken}, {half}]", budget=300).rule == "text"
+
+
+def test_a_long_blank_stretch_of_a_string_is_a_gap(engine):
+    view = json.loads(engine.distill(json.dumps({"log": "Started." + "\n" * 500_000})).text)
+    assert view["log"].startswith("Started.")
+
+
+def test_only_the_first_columns_of_a_wide_table_are_described(engine_with):
+    engine = engine_with("extends: [default]\nsettings: {data: {max_columns: 3}}")
+    view = engine.distill("a,b,c,d,e\n" + "1,2,3,4,5\n" * 900, "read", {"path": "wide.csv"}).text
+    assert "[c: 3 to 3, median 3, mean 3]\n[…2 columns omitted]\na,b,c,d,e\n1,2,3,4,5" in view
+
+
+def test_a_page_of_too_many_elements_is_shown_as_lines(limited):
+    assert limited.distill("<html>" + "<p>Tides" * 900, budget=200).rule == "html"
+    assert limited.distill("<html>" + "<p>Tides" * 1100, budget=200).rule == "text"
 
 
 @pytest.mark.parametrize("unit", ["a@", "secret-", "1234567890", "token:", "cookie:a=", "\n"])

@@ -108,7 +108,9 @@ class ToolResult(Facts):
     def json(self) -> Any:
         from stillroom.formats import jsonvalue
 
-        return jsonvalue.parse(self.text)
+        found = jsonvalue.of(self)
+        found = jsonvalue.find(self.text) if found and found.runs else found
+        return found and found.value
 
     @cached_property
     def repeated(self) -> bool:

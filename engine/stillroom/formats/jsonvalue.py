@@ -3,31 +3,58 @@
 import json
 import re
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
-_AROUND = 1000  # characters of other text on either side, such as HTTP headers or a host's line about the exit code
+from stillroom.evaluator.facts import Facts
+from stillroom.formats.jsonruns import AROUND, Run, abridged, runs_in
 
+_MAX_CONTAINERS = 500_000  # held as values at once
 _OPENING = re.compile(r"(?:\A\ufeff?\s*|^)(?=[\[{])", re.MULTILINE)
 _NEXT = re.compile(r"\s*(?=[\[{])")
 # Python refuses to convert a very long integer. Views show every number as it was spelled.
 DECODER = json.JSONDecoder(parse_int=lambda digits: int(digits) if len(digits) < 640 else float(digits))
-CHECKER = json.JSONDecoder(parse_int=len, parse_float=len, object_pairs_hook=len)
-"""Finds where a value ends without keeping its objects in memory."""
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"))
 
 
 class Found(NamedTuple):
-    values: list[Any]
+    value: Any
+    """The object or array that the text holds, or a list of them if it holds several."""
     start: int
     end: int
+    runs: list[Run] | None = None
+    """What `value` leaves out of a text that is too large to parse."""
 
 
-def find(text: str, decoder: json.JSONDecoder = CHECKER) -> Found | None:
+_FOUND = WeakKeyDictionary[Facts, Found | None]()
+
+
+def of(facts: Facts) -> Found | None:
+    """Conditions and formats share one parse."""
+    if facts not in _FOUND:
+        text, limits = facts.text, facts.settings["data"]
+        is_large = len(text) > limits["max_parsed_chars"] or (
+            len(text) > _MAX_CONTAINERS and text.count("[") + text.count("{") > _MAX_CONTAINERS
+        )
+        _FOUND[facts] = _skim(text, limits["max_values"]) if is_large else find(text)
+    return _FOUND[facts]
+
+
+def _skim(text: str, max_values: int) -> Found | None:
+    """Checks all of the JSON, but gives the values of its start and its end, with `[]` for each run between."""
+    runs = runs_in(text, 0, len(text), max_values) if _OPENING.search(text, 0, AROUND) else None
+    if runs is None or not (found := find(short := abridged(text, runs, "[]"))):
+        return None
+    return Found(found.value, found.start, found.end + len(text) - len(short), runs)
+
+
+def find(text: str) -> Found | None:
     """The objects and arrays that make up nearly all of the text."""
-    for opening in _OPENING.finditer(text, 0, _AROUND):
+    for opening in _OPENING.finditer(text, 0, AROUND):
         values, start = [], opening.end()
         end = start
         while following := _NEXT.match(text, end):
             try:
-                value, end = decoder.raw_decode(text, following.end())
+                value, end = DECODER.raw_decode(text, following.end())
             except ValueError:
                 break
             except RecursionError:
@@ -35,24 +62,19 @@ def find(text: str, decoder: json.JSONDecoder = CHECKER) -> Found | None:
             values.append(value)
         if values:
             outside = start + len(text) - end
-            ends_line = len(text) - end <= _AROUND and not text[end:].partition("\n")[0].strip()
-            return Found(values, start, end) if ends_line and outside < end - start else None
+            ends_line = len(text) - end <= AROUND and not text[end:].partition("\n")[0].strip()
+            found = Found(values if len(values) > 1 else values[0], start, end)
+            return found if ends_line and outside < end - start else None
         if not text[:start].strip("\ufeff \t\r\n") and text[start] == "{":
             break  # a broken document, whose later lines are not documents of their own
     return None
 
 
-def parse(text: str) -> Any:
-    """The object or array that the text holds, a list of them if it holds several, or None."""
-    found = find(text, DECODER)
-    return found and (found.values if len(found.values) > 1 else found.values[0])
-
-
-def around(text: str, start: int, end: int) -> tuple[str, str]:
+def around(text: str, found: Found) -> tuple[str, str]:
     """What the tool printed before and after the JSON."""
-    return text[:start].removeprefix("\ufeff").strip(), text[end:].strip()
+    return text[: found.start].removeprefix("\ufeff").strip(), text[found.end :].strip()
 
 
 def spelled(value: Any) -> str:
     """The shortest JSON for a value. Only a lone surrogate stays escaped."""
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).encode(errors="backslashreplace").decode()
+    return _ENCODER.encode(value).encode(errors="backslashreplace").decode()

@@ -6,7 +6,7 @@ from typing import Any
 from stillroom import spec
 from stillroom.formats import markdown
 from stillroom.formats.document import FORMATS, Content, Document
-from stillroom.formats.json import nodes_of
+from stillroom.formats.jsontree import tree_of
 from stillroom.formats.jsonvalue import spelled
 from stillroom.formats.jsonview import JsonView
 from stillroom.formats.lines import Lines
@@ -42,21 +42,21 @@ class Derived(Lines):
     labels=markdown.LABELS,
 )
 def page(content: Content, options: Mapping[str, Any]) -> Document | None:
-    if not (nodes := nodes_of(content)):
+    if not (tree := tree_of(content.facts)):
         return None
-    view, key = JsonView(content, nodes), spelled(options["field"])
-    node = next((each for each in view.root.members or [] if each.key == key and each.value[0] == '"'), None)
-    text = node and view.decoded(node)
-    if view.verbatim or not (node and text) or text.count("\n") > content.facts.settings["data"]["max_lines"]:
+    view, opening = JsonView(content, tree), spelled(options["field"]) + ':"'
+    node = next((each for each in tree.members[view.root] if tree.texts[each].startswith(opening)), 0)
+    text = view.decoded(tree.values[node]) if node and tree.size([node]) == 1 else None
+    if view.verbatim or not text or text.count("\n") > content.facts.settings["data"]["max_lines"]:
         return None
     body, wrapped = unwrapped(valid_unicode(text), content.facts, content.say)
     inner = Derived(body, content).outlined(content)
 
     def render(kept: list[int]) -> str:
-        view.replaced[node.index] = spelled(wrapped(inner.render(kept)))
+        view.replaced[node] = spelled(wrapped(inner.render(kept)))
         return view.complete(content.notice)
 
     # If the other fields take most of the room, they are what has to be shortened.
     if content.count(render([])) > content.budget / 2:
         return None
-    return Document(inner.units, render, inner.gap, view.keeps_markers(nodes))
+    return Document(inner.units, render, inner.gap, view.keeps_markers())

@@ -13,6 +13,7 @@ from stillroom.formats.jsonvalue import spelled
 from stillroom.formats.passage import Passage
 from stillroom.formats.untrusted import fence
 from stillroom.spec import listed
+from stillroom.tokens import valid_unicode
 
 
 def _present(record: Any) -> dict[str, Any]:
@@ -45,9 +46,9 @@ def search(content: Content, options: Mapping[str, Any]) -> Document | None:
     facts, say = content.facts, content.say
     lists = [list(map(_present, listed(select(source, facts.json)))) for source in listed(options["select"])]
     records = [hit for each in lists if any("url" in hit and hit.get("text") for hit in each) for hit in each]
-    if not (records and (found := jsonvalue.find(facts.text))):
+    if not (records and (found := jsonvalue.of(facts))) or found.runs:
         return None
-    before, after = jsonvalue.around(facts.text, found.start, found.end)
+    before, after = jsonvalue.around(facts.text, found)
     if fence(before + after, facts, say):
         return None  # decoding a field could forge the closing marker, which the `json` format guards against
     about = list(_present(select(options.get("about", "`null`"), facts.json)).items())
@@ -56,7 +57,7 @@ def search(content: Content, options: Mapping[str, Any]) -> Document | None:
     for index, passage in enumerate(passages):
         passage.indexes = list(range(len(texts), len(texts) + len(passage.pieces)))
         parents.update(dict.fromkeys(passage.indexes, index))
-        texts += [piece.encode(errors="replace").decode() for piece in passage.pieces]
+        texts += map(valid_unicode, passage.pieces)
     note, short = say("json_note_key"), facts.settings["data"]["snippet_pieces"]
     labels = {
         "hit": range(len(records)),

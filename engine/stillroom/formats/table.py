@@ -3,16 +3,17 @@
 import csv
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
-from itertools import groupby
-from math import fsum
-from typing import Any
+from itertools import groupby, repeat
+from operator import add
+from typing import Any, NamedTuple
 
 from stillroom import spec
 from stillroom.evaluator.patterns import pattern
 from stillroom.evaluator.units import Units
 from stillroom.formats.blocks import Blocks
-from stillroom.formats.column import Column
+from stillroom.formats.column import NUMBER, Column
 from stillroom.formats.document import FORMATS, Content, Document
 from stillroom.formats.lines import Lines, lines_of
 
@@ -27,40 +28,56 @@ class _Returns(Lines):
             yield self._say("items_omitted", count=stop - start)
 
 
-def _records(lines: Sequence[str], separator: str) -> tuple[list[int], list[list[str]]]:
-    """The line at which each record starts, and its fields."""
-    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
-    starts, records = [0], []
-    try:
-        for record in reader:
-            starts.append(reader.line_num)
-            records.append(record)
-    except csv.Error:
-        return [], []
-    return starts[:-1], records
+class _Records(NamedTuple):
+    starts: list[int]
+    """The line at which each starts."""
+    rows: list[int]
+    """Those that have the table's width and are not empty."""
+    ragged: list[int]
+    cells: list[str]
+    """The fields of one row after another. A list for each row would keep the garbage collector busy."""
+
+
+_reader = partial(csv.reader, skipinitialspace=True)
+
+
+def _records(lines: Sequence[str], separator: str, width: int) -> _Records:
+    reader = _reader(map(add, lines, repeat("\n")), delimiter=separator)
+    starts, rows, ragged, cells = records = _Records([0], [], [], [])
+    for index, record in enumerate(reader):
+        starts.append(reader.line_num)
+        if len(record) == width and any(record):
+            rows.append(index)
+            cells += record
+        elif any(record):
+            ragged.append(index)
+    starts.pop()
+    return records
 
 
 def _layout(lines: Sequence[str], separators: Sequence[str], share: float) -> tuple[str, int] | None:
     """The separator that most rows agree on, and their number of fields. Of equals, the one named first."""
     best, layout = 0.0, None
-    for separator in separators:
-        widths = [len(record) for record in _records(lines[:_SNIFFED_LINES], separator)[1] if any(record)]
-        for width, rows in Counter(widths).most_common(1):
-            if width > 1 and rows > max(best, 2) and rows >= share * len(widths):
-                best, layout = rows, (separator, width)
+    for separator in filter("".join(lines).__contains__, separators):
+        with suppress(csv.Error):
+            widths = list(map(len, filter(any, _reader(lines, delimiter=separator))))
+            for width, rows in Counter(widths).most_common(1):
+                if width > 1 and rows > max(best, 2) and rows >= share * len(widths):
+                    best, layout = rows, (separator, width)
     return layout
 
 
 def _described(name: str, column: Column, content: Content) -> str:
     say, counts, samples = content.say, column.counts, content.facts.settings["data"]["samples"]
     filled, parts = len(column.values) - counts[""], []
-    described = {""}
+    others = counts.copy() if column.numeric < filled else Counter()
     if column.numeric > filled / 2:
-        mean = fsum(number / column.numeric * counts[spelling] for number, spelling in column.numbers)
-        low, median, high = (column.quantile(share)[1] for share in (0, 0.5, 1))
-        parts.append(say("column_numbers", low=low, high=high, median=median, mean=f"{mean:.6g}"))
-        described.update(spelling for _, spelling in column.numbers)
-    if others := Counter({value: count for value, count in counts.items() if value not in described}):
+        low, median, high = map(column.quantile, (0, 0.5, 1))
+        parts.append(say("column_numbers", low=low, high=high, median=median, mean=f"{column.mean():.6g}"))
+        for number in column.numbers if others else ():
+            others.pop(number)
+    del others[""]
+    if others:
         width = content.facts.settings["data"]["cell_chars"]
 
         def clipped(value: str) -> str:
@@ -100,32 +117,36 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
     else:
         lines = _Returns(text.replace("\r\n", "\n").replace("\r", "\n"), len(text), say)
     source = [lines.units.texts[0].removeprefix("\ufeff"), *lines.units.texts[1:]]
-    if not (layout := _layout(source, options["separators"], options["share"])):
+    if not (layout := _layout(source[:_SNIFFED_LINES], options["separators"], options["share"])):
         return None
     separator, width = layout
-    starts, records = _records(source, separator)
-    rows = [index for index, record in enumerate(records) if len(record) == width and any(record)]
+    try:
+        starts, rows, ragged, cells = _records(source, separator, width)
+    except csv.Error:
+        return None
     if len(rows) < 3:
         return None
+    head = [cells[at * width : (at + 1) * width][: tuning["max_columns"]] for at in range(2 * _SNIFFED_LINES)]
     # A spreadsheet pads a title line with empty fields.
-    top = next((at for at, index in enumerate(rows[:_SNIFFED_LINES]) if sum(map(bool, records[index])) > 1), 0)
-    names = records[rows[top]]
-    named = _header_rows([records[index] for index in rows[top : top + _SNIFFED_LINES]], content, options)
-    top += named
+    top = next((at for at in range(_SNIFFED_LINES) if sum(map(bool, head[at])) > 1), 0)
+    named = _header_rows(list(filter(None, head[top : top + _SNIFFED_LINES])), content, options)
+    names, top = head[top], top + named
     header, rows = range(rows[top - 1] + 1 if named else rows[top]), rows[top:]
-    summed = "totals" in options and pattern(options["totals"]).match(records[rows[-1]][0], content.facts.deadline)
+    summed = "totals" in options and pattern(options["totals"]).match(cells[-width], content.facts.deadline)
     totals = [rows.pop()] if summed and len(rows) > 1 else []
-    columns = [Column(values, tuning) for values in zip(*(records[index] for index in rows), strict=True)]
-    blocks, size = Blocks(lines, starts), len(records)
-    described = [_described((named and names[at]) or str(at + 1), each, content) for at, each in enumerate(columns)]
-    ragged = [index for index in range(len(header), size) if len(records[index]) != width and any(records[index])]
-    apart = ragged + totals
+    described, odd = [], set[int]()
+    for at, name in enumerate(names):
+        column = Column(cells[top * width + at : (top + len(rows)) * width : width], tuning)
+        described.append(_described((named and name) or str(at + 1), column, content))
+        odd.update(map(rows.__getitem__, column.odd()))
+    blocks, size = Blocks(lines, starts), len(starts)
+    apart = [index for index in ragged if index >= len(header)] + totals
     labels = {
-        "column": range(size, size + len(columns)),
+        "column": range(size, size + len(described)),
         "header": header,
         "row": rows,
         "spaced": rows[:: max(1, len(rows) // (2 * tuning["samples"]))],
-        "odd": {rows[position] for column in columns for position in column.odd()},
+        "odd": odd,
         "apart": apart,
     }
     opening = [
@@ -133,15 +154,16 @@ def table(content: Content, options: Mapping[str, Any]) -> Document | None:
         say("table_header", rows=len(rows), columns=width, separator=repr(separator)),
         *([say("table_apart", count=len(apart))] if apart else []),
     ]
+    texts = [*blocks.texts, *described]
 
     def render(kept: list[int]) -> str:
         shown, chosen = list(opening), set(kept)
-        for is_kept, group in groupby(range(len(columns)), lambda at: size + at in chosen):
-            run = [described[at] for at in group]
-            shown += run if is_kept else [say("columns_omitted", count=len(run))]
+        for is_kept, run in groupby(range(size, size + width), chosen.__contains__):
+            columns = list(run)
+            shown += [texts[at] for at in columns] if is_kept else [say("columns_omitted", count=len(columns))]
         return "\n".join([*shown, *lines.rows(blocks.lines([index for index in kept if index < size]))])
 
-    units = Units([*blocks.texts, *described], labels, shown=[*blocks.shown, *described])
+    units = Units(texts, labels, shown=[*blocks.shown, *described])
     return Document(units, render, lines.gap_tokens(content))
 
 
@@ -153,11 +175,14 @@ def _above_numbers(records: Sequence[Sequence[str]], tuning: Mapping[str, Any]) 
 
 def _header_rows(records: Sequence[Sequence[str]], content: Content, options: Mapping[str, Any]) -> int:
     """The first row is data only with a number in each column of numbers. The second may give their units."""
-    first, second = (_above_numbers(records[top:], content.facts.settings["data"]) for top in (0, 1))
-    if len(records) < 2 or (first.values and first.numeric == len(first.values)):
+    tuning = content.facts.settings["data"]
+    if len(records) < 2:
         return 0
-    if "units" not in options or not any(second.values):
+    if any(map(NUMBER.fullmatch, records[0])):
+        first = _above_numbers(records, tuning)
+        if first.values and first.numeric == len(first.values):
+            return 0
+    fields, deadline = set(records[1]) - {""}, content.facts.deadline
+    if "units" not in options or not all(pattern(options["units"]).match(field, deadline) for field in fields):
         return 1
-    fields, below = set(records[1]) - {""}, {field for record in records[2:] for field in record}
-    is_unit = partial(pattern(options["units"]).match, deadline=content.facts.deadline)
-    return 2 if fields.isdisjoint(below) and all(map(is_unit, fields)) else 1
+    return 2 if all(map(fields.isdisjoint, records[2:])) and any(_above_numbers(records[1:], tuning).values) else 1

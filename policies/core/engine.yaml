@@ -12,7 +12,7 @@ settings:
     cost_power: 0.5
     cost_padding: 4
     chars_per_token: 4
-    lookahead: 1.5
+    lookahead: 1.8
     counted_chars: 4500
     bridge_chars_per_token: 2.5
     full_enough: 0.92

@@ -46,7 +46,7 @@ class _Pool:
         self.indexes = indexes
         self.matching: dict[Pattern, set[int]] = {}
         self._units = units if len(indexes) == len(units) else Units([units.texts[index] for index in indexes])
-        self._holders: dict[Gate, dict[bytes, set[int]]] = {}
+        self._holders: dict[Gate, dict[bytes, list[int]]] = {}
 
     @cached_property
     def _folded(self) -> bytes:
@@ -59,9 +59,10 @@ class _Pool:
         if gate not in self._holders:
             # The frame moves each position on by one, which takes a keyword that opens with a line feed into its line.
             found = gate.scan(self._folded)
-            self._holders[gate] = {word: self._units.at(starts) for word, starts in found.items()}
+            among, at = self.indexes, self._units.at
+            self._holders[gate] = {word: [among[unit] for unit in at(starts)] for word, starts in found.items()}
         holders = self._holders[gate]
-        return {self.indexes[at] for word in holders.keys() & wanted.keywords for at in holders[word]}
+        return set[int]().union(*map(holders.__getitem__, holders.keys() & wanted.keywords))
 
 
 class Scope:

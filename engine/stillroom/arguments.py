@@ -1,6 +1,6 @@
 """Checks of the public interface's arguments, so that a slip is named where it is made."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from stillroom.errors import InputError
 
@@ -16,6 +16,11 @@ def optional(kind: type, /, **arguments: object) -> None:
 def required(kind: type, name: str, value: object) -> None:
     if not isinstance(value, kind) or isinstance(value, bool):
         raise InputError(f"{name} must be {_KINDS[kind]}, not {type(value).__name__}")
+
+
+def message_list(value: object) -> None:
+    if not isinstance(value, Iterable) or isinstance(value, str | bytes | Mapping):
+        raise InputError(f"messages must be a list, not {type(value).__name__}")
 
 
 def optional_budget(name: str, value: object) -> None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from stillroom.agent import Toolbox
-from stillroom.errors import InputError, StoreError
+from stillroom.errors import StoreError
 from stillroom.history import Arrival, Assembler, History
 from stillroom.history.quoted import with_quoted_texts
 from stillroom.messages import Json, dialect_of_tools, leading_system, tool_body, view
@@ -55,8 +55,6 @@ class Assembly:
         force: bool,
         agent: str | None,
     ) -> Assembled:
-        if not isinstance(messages, list | tuple):
-            raise InputError(f"messages must be a list, not {type(messages).__name__}")
         messages = [with_quoted_texts(message, self._redacted) for message in messages]
         named = workspace or self.results.policy.settings["tiers"]["workspace"]
         folder = Path(named).expanduser() if named else None

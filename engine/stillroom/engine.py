@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self, get_args
 
 from stillroom.agent import Tool, Toolbox
-from stillroom.arguments import optional, optional_budget, required
+from stillroom.arguments import message_list, optional, optional_budget, required
 from stillroom.distill.call import Call
-from stillroom.errors import InputError, StillroomError, UnknownRef
+from stillroom.errors import InputError, StillroomError, UnknownRef, in_time
 from stillroom.evaluator.trace import Trace
 from stillroom.markers import Markers
 from stillroom.messages import Dialect, Json, view
@@ -122,6 +122,7 @@ class Engine:
         self, messages: Sequence[Json], focus: str | None = None, budget: int | None = None, session: str | None = None
     ) -> "Capsule":
         """Notes on all of these messages, which are stored for recall. `focus` is a question for them to answer."""
+        message_list(messages)
         optional(str, session=session)
         return self.capsules.build(list(map(view, messages)), focus, budget, session or "")
 
@@ -147,6 +148,7 @@ class Engine:
         the provider reported it. `force` says that the provider refused that request as too long. `agent` is
         for `settings.pacer.agents`.
         """
+        message_list(messages)
         optional(str, session=session, agent=agent)
         optional(int, prompt_tokens=prompt_tokens)
         return self.assembly.request(
@@ -155,7 +157,8 @@ class Engine:
 
     def redact(self, text: str) -> str:
         required(str, "text", text)
-        return self.results.redact(text)
+        with in_time("redaction"):
+            return self.results.redact(text)
 
     def check_write(self, content: object) -> str | None:
         """Why this text, or a call with these arguments, must not be written to a file. None if it may."""
@@ -164,7 +167,8 @@ class Engine:
 
     def check_call(self, tool: str, args: Mapping[str, Any] | None) -> str | None:
         """`check_write` for any call: it tells by itself whether the call writes, through a shell too."""
-        return self.check_write(written(Call(tool, args), self.policy))
+        with in_time("the write guard"):
+            return self.check_write(written(Call(tool, args), self.policy))
 
     def agent_tools(self, dialect: Dialect = "openai", names: Sequence[str] | None = None) -> list[dict[str, Any]]:
         """Definitions of the tools that `call_tool` serves."""

@@ -1,3 +1,7 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
 class StillroomError(Exception):
     """Anything that Stillroom refuses or cannot do. The message names the cause."""
 
@@ -12,6 +16,19 @@ class StoreError(StillroomError):
 
 class UnknownRef(StillroomError, LookupError):
     """No original is stored under a ref."""
+
+
+class OutOfTime(StillroomError, TimeoutError):
+    """A policy's patterns took longer than it allows."""
+
+
+@contextmanager
+def in_time(work: str) -> Iterator[None]:
+    """Names the work and the setting, where a timeout reaches the caller."""
+    try:
+        yield
+    except TimeoutError:
+        raise OutOfTime(f"{work} ran out of time (settings.evaluator.timeout_ms)") from None
 
 
 def reason_of(error: Exception) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from string import Formatter
 
-from stillroom.errors import StillroomError
+from stillroom.errors import in_time
 from stillroom.evaluator.patterns import pattern
 from stillroom.policy.model import Policy
 
@@ -35,10 +35,8 @@ class Markers:
         self._any = pattern("|".join(_as_regex(policy.phrases[name], guard["fields"]) for name in names) or "(?!)")
 
     def first_in(self, content: object) -> str | None:
-        try:
+        with in_time("the write guard"):
             for text in strings(content):
                 if found := self._any.search(text, self._policy.deadline(len(text))):
                     return found[0]
-        except TimeoutError:
-            raise StillroomError("the write guard ran out of time (settings.evaluator.timeout_ms)") from None
         return None

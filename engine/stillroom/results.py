@@ -16,7 +16,7 @@ from stillroom.policy.model import Policy
 from stillroom.redact import Redactor
 from stillroom.store import Store
 from stillroom.store.originals import ref_of
-from stillroom.store.statistics import Counts
+from stillroom.store.statistics import Counts, baseline
 from stillroom.tokens import Tokenizer, valid_unicode
 
 log = logging.getLogger("stillroom")
@@ -134,7 +134,7 @@ class Results:
         return problem
 
     def _as_sent(self, result: ToolResult) -> int:
-        return int(result.tokens_up_to(self.policy.settings["stats"]["baseline_tokens"]))
+        return int(result.tokens_up_to(baseline(self.policy.settings)))
 
     def _described(self, call: Call) -> str:
         settings = self.policy.settings

@@ -7,7 +7,7 @@ import pytest
 from conversations import exchange as signed_exchange
 from conversations import loop, outputs, reply, results, user
 from samples import ERROR, TOKEN, build_log
-from stillroom import Engine
+from stillroom import Engine, InputError
 from stillroom.messages import Message
 
 TOOLS = [
@@ -140,3 +140,10 @@ def test_a_long_run_is_not_read_again_for_each_result(engine, monkeypatch):
     messages = [user("Count the crates."), *loop("anthropic", 30, lines=1)]
     engine.assemble(messages, session="s")
     assert len(made) <= 3 * len(messages)
+
+
+@pytest.mark.parametrize("method", ["assemble", "capsule"])
+@pytest.mark.parametrize("messages", [None, "hello", {"role": "user", "content": "hello"}])
+def test_messages_that_are_no_list_are_named(engine, method, messages):
+    with pytest.raises(InputError, match="messages must be a list"):
+        getattr(engine, method)(messages)

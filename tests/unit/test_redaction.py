@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from stillroom import Engine
+from stillroom import Engine, StillroomError
 
 ALPHANUMERIC = string.ascii_letters + string.digits
 MARKER = "[REDACTED by stillroom: "
@@ -283,6 +283,8 @@ def test_failed_redaction_withholds(engine_with, tmp_path, caplog):
     assert "redaction failed" in result.error
     assert result.ref is None
     assert TOKENS[0] not in result.text + caplog.text + stored_bytes(engine, tmp_path / "state").decode("latin-1")
+    with pytest.raises(StillroomError, match="redaction ran out of time"):
+        engine.redact(f"{'a' * 5000} ab")
 
 
 def test_a_redacted_file_cannot_be_written_back(engine):

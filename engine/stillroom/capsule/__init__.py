@@ -12,7 +12,7 @@ from stillroom.capsule.notes import AUTHORS
 from stillroom.capsule.passages import Passages
 from stillroom.capsule.record import Record, Recorder
 from stillroom.capsule.sections import Sheet, Surroundings
-from stillroom.errors import StillroomError
+from stillroom.errors import in_time
 from stillroom.evaluator.conditions import Condition
 from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.trace import Trace
@@ -105,7 +105,7 @@ def _take_notes(
     deadline = partial(policy.deadline, _size(records))  # each stage gets its own
     facts, sheet = Facts(focus, policy.settings, deadline()), Sheet(policy, budget, around)
     facts.intent = focus
-    try:
+    with in_time("the capsule"):
         history = list(events(records, policy, deadline()))
         notes = [*Passages(history, policy, deadline()).notes(focus), *todos.notes(history, policy, deadline())]
         if not only_focus:
@@ -119,8 +119,6 @@ def _take_notes(
                 sheet.add(section, notes, facts, trace)
             elif any("supersede" in step for step in section["steps"]):  # only to learn which passages are outdated
                 sheet.score(section, [note for note in notes if note.source in AUTHORS], facts)
-    except TimeoutError:
-        raise StillroomError("the capsule ran out of time (settings.evaluator.timeout_ms)") from None
     return sheet
 
 

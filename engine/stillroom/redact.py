@@ -79,7 +79,11 @@ class Redactor:
         self._policy = policy
         entries = policy.entries("redactions") if policy.settings["redact"]["enabled"] else []
         self._kinds = [(_gated(entry), entry) for entry in entries]
-        self._ungated = [(wanted, entry) for wanted, entry in self._kinds if wanted.keywords is None]
+        self._ungated = [kind for kind, (wanted, _) in enumerate(self._kinds) if wanted.keywords is None]
+        self._kinds_with: dict[bytes, list[int]] = defaultdict(list)
+        for kind, (wanted, _) in enumerate(self._kinds):
+            for word in wanted.keywords or ():
+                self._kinds_with[word].append(kind)
 
     @cached_property
     def _gate(self) -> Gate:
@@ -111,14 +115,17 @@ class Redactor:
         """Keywords are found a block at a time, since a text may have one at every character."""
         done: dict[str, int] = defaultdict(int)
         for offset in range(0, len(text), _BLOCK_CHARS):
-            found = self._gate.scan(framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS]))
-            for wanted, entry in self._kinds if found else self._ungated:
-                if (wanted.keywords is None or not wanted.keywords.isdisjoint(found)) and done[entry.id] < len(text):
-                    words = found.keys() & (wanted.keywords or ())
-                    # A keyword that starts with a line feed belongs to the line after it.
-                    starts = sorted(at - (word[:1] != b"\n") for word in words for at in found[word])
-                    hits = [offset + start for start in starts if start < _BLOCK_CHARS]
-                    yield from self._of_kind(wanted, entry, text, hits, done, deadline)
+            hits: dict[int, list[int]] = {kind: [] for kind in self._ungated}
+            for word, starts in self._gate.scan(framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS])).items():
+                shift = offset - (not word.startswith(b"\n"))  # a line feed belongs to the line after it
+                for kind in self._kinds_with[word]:
+                    hits.setdefault(kind, []).extend(
+                        [at + shift for at in starts if at + shift < offset + _BLOCK_CHARS]
+                    )
+            for kind in sorted(hits):
+                wanted, entry = self._kinds[kind]
+                if done[entry.id] < len(text):
+                    yield from self._of_kind(wanted, entry, text, sorted(hits[kind]), done, deadline)
 
     def _of_kind(
         self, wanted: Pattern, entry: Entry, text: str, hits: list[int], done: dict[str, int], deadline: Deadline

@@ -220,10 +220,13 @@ def lines(options: Mapping[str, Any]) -> Test:
         if sum(counts.values()) < needed:
             return False
         for line in facts.sample_lines:
-            if needed <= 0 or needed > left:
+            if not 0 < needed <= left:
                 break
-            needed -= any(each.search(line, facts.deadline) for each in possible)
             left -= 1
+            for each in possible:
+                if each.search(line, facts.deadline):
+                    needed -= 1
+                    break
         return bool(needed <= 0)
 
     return _remembered(options, enough)

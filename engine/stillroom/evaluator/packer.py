@@ -1,8 +1,8 @@
 """The one packer: fills a token budget with the best units."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from heapq import heappop, heappush
-from itertools import compress, count
+from itertools import chain, compress, count, pairwise
 from typing import Any, NamedTuple
 
 from stillroom.evaluator.units import Units
@@ -110,11 +110,6 @@ class _Shelf:
         copies = [index for index in indexes if firsts.setdefault(self._shown[index], index) != index]
         return [*firsts.values(), *copies]
 
-    def _lineage(self, index: int | None) -> Iterator[int]:
-        while index is not None:
-            yield index
-            index = self._units.parents.get(index)
-
     def _price(self, index: int, kept: set[int]) -> int:
         """A unit on its own splits a gap in two; one between kept neighbours closes a gap."""
         return self._costs[index] + self._gap * (1 - (index - 1 in kept) - (index + 1 in kept))
@@ -131,11 +126,12 @@ class _Shelf:
             index = pinned.pop() if pinned else heappop(queue)[1]
             if index in kept or spent + self._costs[index] - self._gap > allowance:
                 continue
-            family = [each for each in self._lineage(index) if each not in kept] if index in parents else [index]
-            cost = 0
-            for each in family:
-                cost += self._price(each, kept)
-                kept.add(each)
+            family, cost, member = [], 0, index
+            while member not in kept:
+                cost += self._price(member, kept)
+                kept.add(member)
+                family.append(member)
+                member = parents.get(member, member)
             if spent + cost > allowance:
                 kept.difference_update(family)
                 continue
@@ -143,19 +139,14 @@ class _Shelf:
             for neighbour in (index - 1, index + 1) if self._gap else ():
                 if neighbour in self._free and neighbour not in kept:
                     heappush(queue, self._ranked(neighbour, kept))
-        return self._tidied(sorted(kept - edges)), spent
+        return self._tidied(kept - edges), spent
 
-    def _tidied(self, kept: Sequence[int]) -> list[int]:
+    def _tidied(self, kept: set[int]) -> list[int]:
         """Leaves out blank units beside a gap, and closes the gaps that are shorter than their marker."""
-        units, chosen, tidied = self._units, set(kept), list[int]()
-        wanted = {*units.pinned, *units.parents.values()}
-        for index in kept:
-            if index in wanted or index not in self._blank:
-                between = range(tidied[-1] + 1 if tidied else index, index)
-                if between and (chosen.issuperset(between) or self._is_short(between)):
-                    tidied += between
-                tidied.append(index)
-        return tidied
+        wanted = {*self._units.pinned, *self._units.parents.values()}
+        filled = sorted(kept - (self._blank - wanted))
+        gaps = [range(left + 1, right) for left, right in pairwise(filled) if right - left > 1]
+        return sorted(chain(filled, *(gap for gap in gaps if kept.issuperset(gap) or self._is_short(gap))))
 
     def _is_short(self, gap: range) -> bool:
         return (

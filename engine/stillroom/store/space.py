@@ -23,6 +23,9 @@ _IDLE = f"""
         WHERE ref NOT IN (SELECT ref FROM originals)
     ORDER BY 3
 """
+_USED = """
+    SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size
+"""
 
 
 def touch(connection: Connection, session: str) -> None:
@@ -45,7 +48,4 @@ def make_room(database: Database, connection: Connection, size: int) -> None:
 
 
 def _used(connection: Connection) -> int:
-    pages, free, size = (
-        connection.execute(f"PRAGMA {name}").fetchone()[0] for name in ("page_count", "freelist_count", "page_size")
-    )
-    return int((pages - free) * size)
+    return int(connection.execute(_USED).fetchone()[0])

@@ -57,6 +57,10 @@ def _outside(edges: list[int], finding: Finding) -> bool:
     return passed % 2 == 0 and passed == bisect_left(edges, finding.end)
 
 
+def _uncoloured(text: str) -> str:
+    return _COLOURS.sub("", text) if "\x1b" in text else text
+
+
 def _with_colours(found: list[Finding], text: str) -> list[Finding]:
     """Moves findings from the text without its colour codes to the text itself."""
     sizes = list(map(len, re.split(f"({_COLOURS.pattern})", text)))
@@ -95,16 +99,23 @@ class Redactor:
 
     def __call__(self, text: str) -> str:
         """Keeps the text's line numbers. Raises TimeoutError, and the caller must then withhold the text."""
-        deadline = self._policy.deadline(len(text))
-        # Taking a secret out can give its neighbour the boundary that a pattern asks for.
-        while (found := self.findings(text, deadline)) and (redacted := self._replaced(text, found)) != text:
-            text = redacted
-        return text
+        return self.in_both_forms(text)[0]
 
-    def findings(self, text: str, deadline: Deadline | None = None) -> list[Finding]:
+    def in_both_forms(self, text: str) -> tuple[str, str]:
+        """The redacted text with its colour codes, and without."""
+        deadline = self._policy.deadline(len(text))
+        while True:  # taking a secret out can give its neighbour the boundary that a pattern asks for
+            found = self._findings(text, plain := _uncoloured(text), deadline)
+            if not found or (redacted := self._replaced(text, found)) == text:
+                return text, plain
+            text = redacted
+
+    def findings(self, text: str) -> list[Finding]:
         """In the text's order. Of those that start together, the entry that is tried first comes first."""
-        plain = _COLOURS.sub("", text) if "\x1b" in text else text
-        found = sorted(self._search(plain, deadline or self._policy.deadline(len(text))), key=lambda each: each.start)
+        return self._findings(text, _uncoloured(text), self._policy.deadline(len(text)))
+
+    def _findings(self, text: str, plain: str, deadline: Deadline) -> list[Finding]:
+        found = sorted(self._search(plain, deadline), key=lambda each: each.start)
         if not found:
             return found
         edges = [edge for marker in self._marker.finditer(plain) for edge in marker.span()]

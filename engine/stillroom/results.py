@@ -55,7 +55,7 @@ class Results:
             raise InputError(f"the input has more than {self.max_chars:,} characters (settings.distill.max_input_mb)")
         policy = self.policy_for(session)
         try:
-            original = self.redact(text)
+            original, uncoloured = self.redact.in_both_forms(text)
         except Exception as error:
             return self._withheld(call, budget, session, error)
         whole = Distilled(shown := valid_unicode(original), source=shown, tokenizer=policy.tokenizer)
@@ -63,6 +63,8 @@ class Results:
         if tiny or not policy.settings["distill"]["enabled"]:
             return whole
         result = ToolResult(shown, call, policy, seen=lambda: self._has_seen(original, session))
+        if shown is original:
+            result.uncoloured = uncoloured
         summarize = self._summarizer(session) if policy.settings["distill"]["model"] else None
         work = Distillation(result, policy, budget, self.redact, summarize, trace)
         try:

@@ -70,6 +70,8 @@ class ToolResult(Facts):
         super().__init__(text, policy.settings, policy.deadline(len(text)))
         self.call, self._policy, self._seen = call, policy, seen
         self._counted = self._at_least = 0
+        self.uncoloured = text
+        """The text without its colour codes, if someone has that at hand."""
         if tokens is not None:
             self.tokens = tokens
         self.tool, self.args, self.exit_code = call.tool, call.args or {}, call.exit_code
@@ -115,6 +117,12 @@ class ToolResult(Facts):
     @cached_property
     def repeated(self) -> bool:
         return self._seen()
+
+    @cached_property
+    def plain(self) -> str:
+        """Colour codes are most of the noise, so where they are the first to go, that is not done twice."""
+        colours_go_first = not noise.cleaned("\x1b[0m", self.settings["distill"]["noise"][:1], self.deadline)
+        return self.cleaned(self.uncoloured if colours_go_first else self.text)
 
     def cleaned(self, text: str) -> str:
         return noise.cleaned(text, self.settings["distill"]["noise"], self.deadline)

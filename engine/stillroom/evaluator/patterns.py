@@ -99,12 +99,18 @@ def framed(text: str) -> bytes:
     return fold(f"\n{text}\n")
 
 
+@lru_cache(maxsize=256)
+def _automaton(words: tuple[bytes, ...]) -> BytesAhoCorasick:
+    """Rules that use the same group of steps have the same keywords."""
+    return BytesAhoCorasick(words, implementation=Implementation.DFA)
+
+
 class Gate:
     """Finds the keywords of many patterns in one pass over a text."""
 
     def __init__(self, gated: Iterable[Pattern]) -> None:
-        self._words = list({word for each in gated for word in each.keywords or ()})
-        self._automaton = BytesAhoCorasick(self._words, implementation=Implementation.DFA)
+        self._words = tuple(sorted({word for each in gated for word in each.keywords or ()}))
+        self._automaton = _automaton(self._words)
 
     def scan(self, folded: bytes) -> dict[bytes, list[int]]:
         """The keywords that are there, and where each starts."""

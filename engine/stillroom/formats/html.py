@@ -32,7 +32,9 @@ _MAIN = "\x05"
 
 def _spaced(text: str) -> str:
     """With one plain space for each run of white space or of our marks. Most texts have nothing else."""
-    return text if text.isprintable() and "  " not in text else _SPACES.sub(" ", text)
+    if text.isprintable() and "  " not in text:
+        return text
+    return " " if text.isspace() else _SPACES.sub(" ", text)
 
 
 class _Writer:
@@ -42,7 +44,7 @@ class _Writer:
         self._code: list[str] = []
 
     def write(self, root: LexborNode) -> None:
-        parts = self._parts
+        parts, around_blocks = self._parts, {link.mem_id for link in root.css("a:has(h1, h2, h3, h4, p)")}
         pending: list[LexborNode | str] = [root]
         while pending:
             node = pending.pop()
@@ -55,12 +57,14 @@ class _Writer:
                 for line_break in node.css("br"):
                     line_break.replace_with("\n")
                 self._code.append(node.text().strip("\n"))
-            elif tag == "a" and not node.css_first("h1,h2,h3,h4,p"):
+            elif tag == "a" and node.mem_id not in around_blocks:
                 parts.append(_link(node))
             else:
                 before, after = _AROUND.get(tag or "", ("", ""))
                 edge = f"\n\n{_MAIN}" if node.mem_id == self._main else ""
-                pending += [after + edge, *reversed(list(node.iter(include_text=True))), edge + before]
+                parts.append(edge + before)
+                pending.append(after + edge)
+                pending += reversed(list(node.iter(include_text=True)))
 
     def sections(self) -> list[str]:
         """The text before, of and after the main content."""

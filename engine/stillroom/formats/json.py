@@ -52,7 +52,10 @@ def json_(content: Content, options: Mapping[str, Any]) -> Document | None:
             return lossless
         chosen = set(kept)
         for node in small.keys() & chosen:
-            chosen.update(filterfalse(units.dropped.__contains__, range(node, small[node])))
+            if units.dropped:
+                chosen.update(filterfalse(units.dropped.__contains__, range(node, small[node])))
+            else:
+                view.replaced[node] = shown[node]
         return view.partial(chosen, content.notice)
 
     return Document(units, render, gap, view.keeps_markers())

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 AROUND = 1000  # characters of other text on either side, such as HTTP headers or a host's line about the exit code
 PLACEHOLDER = "\0"  # stands for a run; valid JSON never has it
-STRING = r'"[^"\\\n]*+(?:\\.[^"\\\n]*+)*+"'
+# The first form is several times faster, and fits unless a backslash stands before the next quote.
+STRING = r'"(?>[^"]*+(?<!\\)|[^"\\]*+(?:\\.[^"\\]*+)*+)"'
 _TAIL = r"[\s,\]}]*+"
 TOKEN = re.compile(rf"((?:{STRING}\s*+:\s*+)?+)({STRING}|[\[{{{PLACEHOLDER}]|[^\s,\]}}]++)({_TAIL})")
 """A key if there is one, a scalar or an opening bracket, and all that stands before the next."""
@@ -32,7 +33,7 @@ class Run(NamedTuple):
 
 def runs_in(text: str, start: int, end: int, max_values: int) -> list[Run] | None:
     """Runs for what lies between the first `max_values` and the very end. None if finding them takes too long."""
-    if sum(map(text.count, ",[{")) < max_values:
+    if len(text) < 2 * max_values or sum(map(text.count, ",[{")) < max_values:
         return []
     runs, width = list[Run](), max(2 * len(text) // max_values, _LEAST_WIDTH)
     position, end, tail, effort = start, end - AROUND, "", 2 * len(text) + _SPARE_EFFORT

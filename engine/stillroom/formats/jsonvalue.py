@@ -41,7 +41,8 @@ def of(facts: Facts) -> Found | None:
 
 def _skim(text: str, max_values: int) -> Found | None:
     """Checks all of the JSON, but gives the values of its start and its end, with `[]` for each run between."""
-    runs = runs_in(text, 0, len(text), max_values) if _OPENING.search(text, 0, AROUND) else None
+    opening = _OPENING.search(text, 0, AROUND)
+    runs = opening and runs_in(text, opening.end(), len(text), max_values)
     if runs is None or not (found := find(short := abridged(text, runs, "[]"))):
         return None
     return Found(found.value, found.start, found.end + len(text) - len(short), runs)

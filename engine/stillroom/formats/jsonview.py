@@ -28,7 +28,7 @@ class JsonView:
         self._markers = pattern(content.facts.settings["distill"]["untrusted_markers"])
         self.passages: dict[int, Passage] = {}
         self.replaced: dict[int, str] = {}
-        """JSON to print in place of a node's own value."""
+        """What to print for a node, with its key."""
 
     def has_lines(self, node: int) -> bool:
         return self._is_multiline and self._text.find("\n", self._tree.start(node), self._tree.end(node)) >= 0
@@ -49,10 +49,10 @@ class JsonView:
 
     def whole(self, node: int) -> str:
         tree = self._tree
+        if node in self.replaced:
+            return self.replaced[node]
         if self.verbatim:
             return self._text[tree.start(node) : tree.end(node)]
-        if node in self.replaced:
-            return tree.keys[node] + self.replaced[node]
         text = tree.minified(node)
         return _STRING.sub(self._respelled, text) if "\\u" in text or "\\/" in text else text
 
@@ -66,7 +66,7 @@ class JsonView:
         return self._framed(self._members(self.root, kept), notice)
 
     def _part(self, node: int, kept: set[int]) -> str:
-        if self._tree.members.get(node):
+        if self._tree.members.get(node) and node not in self.replaced:
             return self._joined(node, self._members(node, kept))
         passage = self.passages.get(node)
         if passage and not kept.issuperset(passage.indexes):
@@ -77,8 +77,8 @@ class JsonView:
         """The kept members and a marker for each gap. In a file's own layout, the text between them too."""
         tree, members, keys = self._tree, self._tree.members[node], self._spare_keys(node, "json_gap_key")
         if tree.values[node] == "{" and not self.verbatim:
-            parts = [self._part(each, kept) for each in members if each in kept]
-            missing = len(parts) < len(members) and tree.size([each for each in members if each not in kept])
+            present = list(filter(kept.__contains__, members))
+            parts, missing = [self._part(each, kept) for each in present], tree.size(members) - tree.size(present)
             return [*parts, next(keys) + spelled(self._say("keys_omitted", count=missing))] if missing else parts
         parts, previous = [], 0
         for shown, group in groupby(members, kept.__contains__):
@@ -108,8 +108,8 @@ class JsonView:
         return list(accumulate((self._text.count("\n", start, start + _BLOCK_CHARS) for start in starts), initial=1))
 
     def _spare_keys(self, node: int, phrase: str) -> Iterator[str]:
-        keys = map(self._tree.keys.__getitem__, self._tree.members[node])
-        taken = {spelled(DECODER.raw_decode(key)[0]) + ":" if "\\" in key else key for key in keys}
+        keys = set(map(self._tree.keys.__getitem__, self._tree.members[node]))
+        taken = {spelled(DECODER.raw_decode(key)[0]) + ":" for key in keys if key} if "\\" in "".join(keys) else keys
         ours = (spelled(f"{self._say(phrase)}{number if number > 1 else ''}") + ":" for number in count(1))
         yield from filterfalse(taken.__contains__, ours)
 

@@ -53,7 +53,7 @@ def page(content: Content, options: Mapping[str, Any]) -> Document | None:
     inner = Derived(body, content).outlined(content)
 
     def render(kept: list[int]) -> str:
-        view.replaced[node] = spelled(wrapped(inner.render(kept)))
+        view.replaced[node] = tree.keys[node] + spelled(wrapped(inner.render(kept)))
         return view.complete(content.notice)
 
     # If the other fields take most of the room, they are what has to be shortened.

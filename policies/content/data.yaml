@@ -76,6 +76,7 @@ groups:
     - fade: {after: 20, power: 1}
     - score: {label: last, weight: 2}
     - score: {label: odd, weight: 2}
+    - scale: {label: run, by: 0}
     - use: json-trouble
     - relevant: {weight: 20, contrast: {field_ends: '":', margin: 1.5}}
     - together: {record: item, above: 2, share: 0.5}
@@ -85,6 +86,7 @@ groups:
           (?i)^"(?:id|key|name|full_?name|display_?name|title|subject|summary|number|login|path|file|filename|status|state|phase|conclusion|version|level|msg|message|body|text|content|description)":[^{\[]
         by: 10
     - scale: {label: item, match: '^"[^"]*"(?::\{)?$', by: 10}
+    - scale: {label: run, by: 30}  # it holds its own names, and costs more
     - scale: {label: repeat, unless: '(?i)^"(?:status|state|phase|conclusion|level|version)"', by: 0.25}
     - score: {label: first, weight: 0.6}
     - score: {label: top, first: 30, weight: 2}

@@ -84,6 +84,19 @@ def test_documents_past_the_limit_are_counted_and_found(limited, count, between)
     assert view.count('"name"') + sum(map(int, re.findall(r"…([0-9]+) items", view))) == count
 
 
+def test_failed_records_do_not_crowd_out_a_run_that_is_asked_about(engine_with):
+    engine = engine_with("extends: [default]\nsettings: {data: {max_values: 5000}}")
+    rows = [{"id": 10_000 + n, "state": "done" if n % 9 else "error", "note": "A routine job."} for n in range(9000)]
+    view = json.loads(engine.distill(json.dumps(rows), intent="Look up 18765", budget=1200).text)
+    assert rows[8765] in view
+    assert rows[9] in view
+
+
+def test_the_intent_finds_a_late_part_of_a_huge_string(limited):
+    text = json.dumps({"log": "All is well on this line. " * 9000 + "The zebra has escaped. " + "All is well. " * 900})
+    assert "zebra has escaped" in limited.distill(text, intent="Where is the zebra?", budget=400).text
+
+
 @pytest.mark.parametrize("broken", ['{"a": 1} {"a": 1}', '{"a": 1},', '"a": 1', '{"a": 1]', "01", '{"\\x": 1}'])
 def test_a_fault_in_the_middle_of_large_json_is_noticed(limited, broken):
     half = ", ".join(['{"a": 1}'] * 4000)

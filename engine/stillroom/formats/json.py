@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from heapq import nlargest
 from itertools import accumulate, filterfalse
 from typing import Any
 
 from stillroom import spec
+from stillroom.evaluator.facts import Facts
+from stillroom.evaluator.relevance import Index, terms
 from stillroom.evaluator.units import Units
 from stillroom.formats import jsonvalue
 from stillroom.formats.column import Column
@@ -15,16 +18,19 @@ from stillroom.formats.jsonview import JsonView
 from stillroom.formats.passage import Passage
 from stillroom.tokens import valid_unicode
 
+_BATCH, _BEST = 200, 10  # of every so many clipped units, so many may stay whole
+
 
 @FORMATS.declare(
     spec.record(
         'JSON or JSON Lines, shown as JSON. A unit is a value, and reads `"key":value`. Labels: `item` (of a list), '
         "`container`, `top` (a key of the root), "
         "`first` (of its field), `sample` (an early distinct value), `repeat` (of an earlier one), "
-        "`last` (item), `odd` (rare or outlying) and `more` (a later piece of a long string)."
+        "`last` (item), `odd` (rare or outlying), `more` (a later piece of a long string) and "
+        "`run` (some whole members of very large JSON)."
     ),
     "split: json",
-    labels="item container top first sample repeat last odd more",
+    labels="item container top first sample repeat last odd more run",
 )
 def json_(content: Content, options: Mapping[str, Any]) -> Document | None:
     facts, say = content.facts, content.say
@@ -44,6 +50,8 @@ def json_(content: Content, options: Mapping[str, Any]) -> Document | None:
         shown[node] += marker
     for node, stop in small.items():
         shown[node:stop] = [view.whole(node), *[""] * (stop - node - 1)]
+    if len(facts.text) > facts.settings["data"]["max_parsed_chars"]:
+        _clip_the_bulk(texts, facts)
     units = Units(texts, labels, parents, shown)
     lossless = _lossless(view, content)
 
@@ -88,6 +96,7 @@ def _labels(tree: Tree, root: int, tuning: Mapping[str, Any]) -> dict[str, list[
             for each in members:
                 fields[keys[each]].append(each)
     labels["container"], items = list(holders), set(labels["item"])
+    labels["run"] = list(tree.sizes)
     labels["top"] = [each for each in tree.members[root] if keys[each]]
     for field in (field for fields in levels.values() for field in fields.values()):
         labels["first"].append(field[0])
@@ -126,6 +135,18 @@ def _cut_long_strings(
             parents.update(dict.fromkeys(later, node))
             labels["more"] += later
             labels["first"] += later if node in firsts else ()
+
+
+def _clip_the_bulk(texts: list[str], facts: Facts) -> None:
+    """Steps copy their text many times, so of later units they see only the start, unless the intent points there."""
+    limits, tuning = facts.settings["data"], facts.settings["relevance"]
+    wanted = terms(facts.intent[-tuning["query_chars"] :], tuning)
+    for start in range(limits["max_values"], len(texts), _BATCH):
+        batch = texts[start : start + _BATCH]
+        texts[start : start + _BATCH] = [text[: limits["whole_chars"]] for text in batch]
+        scores = Index(batch).scores(wanted, tuning) if wanted else {}
+        for at in nlargest(_BEST, scores, key=scores.__getitem__):
+            texts[start + at] = batch[at]
 
 
 def _small_containers(tree: Tree, view: JsonView, content: Content) -> dict[int, int]:

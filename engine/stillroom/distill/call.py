@@ -111,7 +111,6 @@ class ToolResult(Facts):
         from stillroom.formats import jsonvalue
 
         found = jsonvalue.of(self)
-        found = jsonvalue.find(self.text) if found and found.runs else found
         return found and found.value
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Any
 
 from stillroom.distill.call import Call, ToolResult
 from stillroom.distill.distiller import Distillation, View
+from stillroom.formats import jsonvalue
 from stillroom.formats.untrusted import fence
 from stillroom.pacer import folders
 from stillroom.pacer.runs import Run, plain_name
@@ -57,10 +58,10 @@ class Offload:
     def _content(self) -> str:
         """The result as it is, unless it is JSON with a line too long to be read by offset and limit."""
         facts, source = self._facts(), self._view.source
-        if max(map(len, source.split("\n"))) <= self._room or facts.json is None:
+        if max(map(len, source.split("\n"))) <= self._room or not (found := jsonvalue.find(source)):
             return source
         fenced = fence(source, facts, self._policy.say) or str
-        return fenced(valid_unicode(self._results.redact("\n".join(_readable(facts.json)))))
+        return fenced(valid_unicode(self._results.redact("\n".join(_readable(found.value)))))
 
     def _excerpt(self) -> View | None:
         """None if the policy preserves this content."""

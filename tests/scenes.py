@@ -125,6 +125,12 @@ def data_that_is_skimmed(engine, _):
     yield engine.distill(f"{prose(0, 50)}\nerror: no barge\n{prose(1, 50)}\nerror: no pilot\n{prose(2, 50)}")
 
 
+@scene({"data.max_values": 100, "data.max_parsed_chars": 1000})
+def data_that_is_clipped(engine, _):
+    notes = [{"note": words(number, 30), "ship": "albatross" if number == 150 else "gull"} for number in range(300)]
+    yield engine.distill(json.dumps(notes), intent="find the albatross", budget=400)
+
+
 @scene()
 def data_as_table(engine, _):
     table = "id,state,sum\n" + "".join("{id},{state},{sum}\n".format(**row) for row in ROWS)

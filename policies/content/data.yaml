@@ -13,6 +13,7 @@ settings:
     cell_chars: 40
     lossless_ratio: 4
     max_values: 100000
+    relevant_share: 0.05
     max_columns: 5000
     prose_bytes: 100
     article_paragraphs: 3

@@ -7,7 +7,7 @@ from stillroom.capsule.events import Event
 from stillroom.capsule.notes import AUTHORS, OUTPUTS, Note
 from stillroom.capsule.record import one_line
 from stillroom.evaluator.patterns import Deadline, pattern
-from stillroom.evaluator.relevance import Index, terms
+from stillroom.evaluator.relevance import Index, intent_terms
 from stillroom.formats import noise
 from stillroom.policy.model import Policy
 
@@ -42,7 +42,7 @@ class Passages:
 
     def _relevant(self, focus: str) -> list[int]:
         tuning = self._policy.settings["relevance"]
-        wanted = terms(focus[-tuning["query_chars"] :], tuning)
+        wanted = intent_terms(focus, tuning)
         texts = [event.part.content if event.part.origin in ("call", *OUTPUTS) else "" for event in self._events]
         scores = Index(texts).scores(wanted, tuning) if wanted and texts else {}
         return sorted(scores, key=lambda index: (scores[index], index))[-self._limits["searched_outputs"] :]

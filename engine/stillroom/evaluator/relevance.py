@@ -70,6 +70,11 @@ def terms(query: str, tuning: Tuning) -> dict[bytes, float]:
     return weights | {term: rules.identifier_weight for _, identifiers in found for term in identifiers}
 
 
+def intent_terms(intent: str, tuning: Tuning) -> dict[bytes, float]:
+    """An intent ends with what is wanted now."""
+    return terms(intent[-tuning["query_chars"] :], tuning)
+
+
 class Index:
     """Texts made ready for any number of queries."""
 

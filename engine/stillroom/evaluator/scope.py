@@ -10,6 +10,7 @@ from typing import Any
 from stillroom import spec
 from stillroom.evaluator.facts import Facts
 from stillroom.evaluator.patterns import Gate, Pattern, framed, patterns
+from stillroom.evaluator.relevance import Index, intent_terms
 from stillroom.evaluator.units import Units
 from stillroom.spec import listed
 
@@ -45,12 +46,13 @@ class _Pool:
     def __init__(self, units: Units, indexes: Sequence[int]) -> None:
         self.indexes = indexes
         self.matching: dict[Pattern, set[int]] = {}
-        self._units = units if len(indexes) == len(units) else Units([units.texts[index] for index in indexes])
+        self.relevance: Mapping[int, float] | None = None
+        self.units = units if len(indexes) == len(units) else Units([units.texts[index] for index in indexes])
         self._holders: dict[Gate, dict[bytes, list[int]]] = {}
 
     @cached_property
     def _folded(self) -> bytes:
-        return framed(self._units.joined)
+        return framed(self.units.joined)
 
     def candidates(self, wanted: Pattern, gate: Gate) -> Collection[int]:
         """The units that hold one of the pattern's keywords."""
@@ -59,7 +61,7 @@ class _Pool:
         if gate not in self._holders:
             # The frame moves each position on by one, which takes a keyword that opens with a line feed into its line.
             found = gate.scan(self._folded)
-            among, at = self.indexes, self._units.at
+            among, at = self.indexes, self.units.at
             self._holders[gate] = {word: [among[unit] for unit in at(starts)] for word, starts in found.items()}
         holders = self._holders[gate]
         return set[int]().union(*map(holders.__getitem__, holders.keys() & wanted.keywords))
@@ -77,6 +79,18 @@ class Scope:
     def active(self) -> Sequence[int]:
         """The units that steps still look at, in order."""
         return self._active.indexes
+
+    @property
+    def active_texts(self) -> Sequence[str]:
+        return self._active.units.texts
+
+    def relevance(self) -> Mapping[int, float]:
+        """To the intent, by position among the active units."""
+        if self._active.relevance is None:
+            tuning = self.facts.settings["relevance"]
+            wanted = intent_terms(self.facts.intent, tuning)
+            self._active.relevance = Index(self.active_texts).scores(wanted, tuning) if wanted else {}
+        return self._active.relevance
 
     def look_at(self, active: Sequence[int]) -> None:
         self._active = self._all if len(active) == len(self.units) else _Pool(self.units, active)

@@ -8,7 +8,7 @@ from typing import Any
 
 from stillroom import spec
 from stillroom.evaluator.facts import Facts
-from stillroom.evaluator.relevance import Index, terms
+from stillroom.evaluator.relevance import Index, intent_terms
 from stillroom.evaluator.units import Units
 from stillroom.formats import jsonvalue
 from stillroom.formats.column import Column
@@ -18,7 +18,7 @@ from stillroom.formats.jsonview import JsonView
 from stillroom.formats.passage import Passage
 from stillroom.tokens import valid_unicode
 
-_BATCH, _BEST = 200, 10  # of every so many clipped units, so many may stay whole
+_BATCH = 200  # units that are indexed at once
 
 
 @FORMATS.declare(
@@ -140,12 +140,12 @@ def _cut_long_strings(
 def _clip_the_bulk(texts: list[str], facts: Facts) -> None:
     """Steps copy their text many times, so of later units they see only the start, unless the intent points there."""
     limits, tuning = facts.settings["data"], facts.settings["relevance"]
-    wanted = terms(facts.intent[-tuning["query_chars"] :], tuning)
+    wanted = intent_terms(facts.intent, tuning)
     for start in range(limits["max_values"], len(texts), _BATCH):
         batch = texts[start : start + _BATCH]
         texts[start : start + _BATCH] = [text[: limits["whole_chars"]] for text in batch]
         scores = Index(batch).scores(wanted, tuning) if wanted else {}
-        for at in nlargest(_BEST, scores, key=scores.__getitem__):
+        for at in nlargest(round(_BATCH * limits["relevant_share"]), scores, key=scores.__getitem__):
             texts[start + at] = batch[at]
 
 

@@ -155,13 +155,14 @@ def lines_of(content: Content, options: Mapping[str, Any]) -> Lines:
     facts = content.facts
     limit = options.get("max_chars", facts.settings["distill"]["max_line_chars"])
     text, gutter = (facts.text, gutter_of(facts)) if facts.category == "file" else (facts.plain, None)
+    if not content.is_too_large:
+        return Lines(text, limit, content.say, gutter)
     if content.has_too_many_lines:
         from stillroom.formats.skim import Skimmed
 
         return Skimmed(text, limit, content, gutter)
     lines = Lines(text, limit, content.say, gutter)
-    if content.is_too_large:
-        lines.remarks.append(content.say("unparsed"))
+    lines.remarks.append(content.say("unparsed"))
     return lines
 
 

@@ -1,7 +1,7 @@
 from collections import defaultdict
+from collections.abc import Sequence
 
 from stillroom import spec
-from stillroom.evaluator.relevance import Index, terms
 from stillroom.evaluator.scope import Options, Scope
 from stillroom.evaluator.steps import STEPS
 
@@ -22,20 +22,16 @@ from stillroom.evaluator.steps import STEPS
     "relevant: {weight: 4}",
 )
 def relevant(scope: Scope, options: Options) -> None:
-    tuning = scope.facts.settings["relevance"]
-    wanted = terms(scope.facts.intent[-tuning["query_chars"] :], tuning)
-    if not wanted:
-        return
-    texts = [scope.units.texts[index] for index in scope.active]
-    found = Index(texts).scores(wanted, tuning)
+    found = dict(scope.relevance())
     best = max(found.values(), default=0)
     if found and "contrast" in options:
-        _take_off_the_usual(found, texts, options["contrast"])
+        _take_off_the_usual(found, scope.active_texts, options["contrast"])
+    scores, active, weight = scope.units.scores, scope.active, options["weight"]
     for position, value in found.items():
-        scope.units.scores[scope.active[position]] += options["weight"] * value / best
+        scores[active[position]] += weight * value / best
 
 
-def _take_off_the_usual(found: dict[int, float], texts: list[str], options: Options) -> None:
+def _take_off_the_usual(found: dict[int, float], texts: Sequence[str], options: Options) -> None:
     fields: dict[str, list[int]] = defaultdict(list)
     for position, text in enumerate(texts):
         fields[text.partition(options["field_ends"])[0]].append(position)

@@ -13,6 +13,7 @@ SETTINGS = {
         whole_chars=integer("An object or array of at most so many characters is shown whole or not at all.", 0),
         lossless_ratio=number("JSON of at most so many budgets is first tried minified and complete.", 0),
         max_values=integer("After so many JSON values, the rest are kept or dropped in runs of whole members.", 100),
+        relevant_share=number("In JSON past `max_parsed_chars`, steps see this share of later units in full.", 0, 1),
         max_columns=integer("Only so many columns of a table get statistics.", 2),
         max_parsed_chars=integer("A longer text is split only as `lines` or `json`.", 1000),
         max_lines=integer("A text of more lines is split only as `lines` or `json`, and lines are skimmed.", 100),

@@ -113,7 +113,7 @@ rules:
         definitions:
           # By keyword: Python, Go, Rust, JavaScript, TypeScript, Ruby, PHP, Kotlin, Swift, Elixir, Lua and others.
           - >-
-            (?x)\ufeff?[ \t]*+
+            (?x)\ufeff?[ \t]*+(?=[a-z]++[\ *(<])
             (?:(?:export|default|declare|pub(?:\([\w ]+\))?|public|private|protected|internal|static|abstract|final|sealed
               |partial|open|override|async|unsafe|extern|inline|suspend|data|case|local|typedef|const(?=\ (?:fn|enum)))\ )*+
             (?:func\ (?:\([^)\n]*\)\ )?|(?:def|defp|defmodule|fn|fun|function\*?|sub|class|struct|enum|union|interface

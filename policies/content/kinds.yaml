@@ -17,7 +17,7 @@ classifiers:
   - id: errors
     multiplier: 1.2
     when:
-      any: [{failed: true}, {lines: {match: '^(?:Traceback \(most recent|panic: |fatal: |error(?:\[\w+\])?: |\w+Error: )'}}]
+      any: [{failed: true}, {lines: {match: '^(?:Traceback \(most recent|panic: |fatal: |error(?:\[\w+\])?: |(?=\w++: )\w+Error: )'}}]
     tests:
       - {input: "Stopped.\n", exit_code: 1}
       - input: "Traceback (most recent call last):\n"

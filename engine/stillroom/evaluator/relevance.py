@@ -47,27 +47,27 @@ def _word_set(words: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=16384)
-def _terms_in(text: str, rules: _Language) -> tuple[list[bytes], list[bytes]]:
-    """Those of plain words, and those of whole identifiers. A stem is the start that a word's other forms have too."""
-    stopwords, stemmed = _word_set(rules.stopwords), Stemmer(rules.language, 0).stemWord
-    plain, identifiers = list[bytes](), list[bytes]()
-    for unspaced, word in _WORD.findall(text):
-        plain += map(str.encode, map("".join, pairwise(unspaced)) if len(unspaced) > 1 else unspaced)
-        parts = [] if word in stopwords else _PART.findall(word)
-        if len(parts) > 1:
-            identifiers.append(rules.term(word, word))
-        for part in map(str.lower, parts):
-            if len(part) > 1 and part not in stopwords:
-                plain.append(rules.term(commonprefix([part, stemmed(part)]), part))  # noqa: RUF071
-    return plain, identifiers
+def _word_terms(word: str, rules: _Language) -> tuple[list[bytes], list[bytes]]:
+    """A term for each part of a word, and one for the whole of an identifier."""
+    stopwords, parts = _word_set(rules.stopwords), _PART.findall(word)
+    telling = [part for part in map(str.lower, parts) if len(part) > 1 and part not in stopwords]
+    # A stem is the start that a word's other forms have too.
+    stems = [rules.term(commonprefix([part, Stemmer(rules.language, 0).stemWord(part)]), part) for part in telling]  # noqa: RUF071
+    return stems, [rules.term(word, word)] if len(parts) > 1 else []
 
 
 def terms(query: str, tuning: Tuning) -> dict[bytes, float]:
     """A query's terms and their weights: stems, whole identifiers, and pairs of characters in unspaced scripts."""
-    rules = _Language(*map(tuning.__getitem__, _Language._fields))
-    found = [_terms_in(text, rules) for text in query.split()]
-    weights = {term: 1.0 for plain, _ in found for term in plain}
-    return weights | {term: rules.identifier_weight for _, identifiers in found for term in identifiers}
+    rules, stopwords = _Language(*map(tuning.__getitem__, _Language._fields)), _word_set(tuning["stopwords"])
+    plain, identifiers = list[bytes](), list[bytes]()
+    for unspaced, word in dict.fromkeys(_WORD.findall(query)):
+        if unspaced:
+            plain += map(str.encode, map("".join, pairwise(unspaced)) if len(unspaced) > 1 else unspaced)
+        elif word not in stopwords:
+            stems, whole = _word_terms(word, rules)
+            plain += stems
+            identifiers += whole
+    return dict.fromkeys(plain, 1.0) | dict.fromkeys(identifiers, rules.identifier_weight)
 
 
 def intent_terms(intent: str, tuning: Tuning) -> dict[bytes, float]:

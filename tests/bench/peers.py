@@ -16,19 +16,19 @@ def timed(case):
         {"role": "tool", "tool_call_id": "1", "content": case["text"]},
     ]
     start = time.perf_counter()
-    compress(messages, model="gpt-4o", protect_recent=0, kompress_model="disabled")
-    return 1000 * (time.perf_counter() - start)
+    result = compress(messages, model="gpt-4o", protect_recent=0, kompress_model="disabled")
+    return 1000 * (time.perf_counter() - start), len(result.messages[-1]["content"]) / len(case["text"])
 for case in json.load(sys.stdin):
-    print("ms", timed(case), flush=True)
+    print("ms", *timed(case), flush=True)
 """
 TOKENJUICE = """
 import {readFileSync} from "node:fs";
 import {reduceExecution} from "tokenjuice";
 for (const {command, text, exit_code} of JSON.parse(readFileSync(0, "utf8"))) {
   const start = performance.now();
-  await reduceExecution({toolName: "exec", command, combinedText: text, exitCode: exit_code},
-                        {maxInlineChars: 4800, recordStats: false});
-  console.log("ms", performance.now() - start);
+  const {inlineText} = await reduceExecution({toolName: "exec", command, combinedText: text, exitCode: exit_code},
+                                             {maxInlineChars: 4800, recordStats: false});
+  console.log("ms", performance.now() - start, inlineText.length / text.length);
 }
 """
 SECONDS = 15  # for one kind of content, smallest first
@@ -42,7 +42,7 @@ OFFLINE = {
 
 
 def timings(cases):
-    """Milliseconds for each case, by peer. Those that it had no time for are missing from the end."""
+    """By peer, each case's milliseconds and the share of it that is left. Cases past its time are missing."""
     found = {}
     if venv := os.environ.get("HEADROOM_VENV"):
         vocabularies = next(Path(venv).glob("lib/*/site-packages/litellm/litellm_core_utils/tokenizers"))
@@ -59,4 +59,4 @@ def _run(command, cases, **options):
         output = subprocess.run(command, **given, **options).stdout
     except subprocess.TimeoutExpired as expired:
         output = expired.stdout or b""
-    return [float(line[3:]) for line in output.splitlines() if line.startswith(b"ms ")]
+    return [[*map(float, line.split()[1:])] for line in output.splitlines() if line.startswith(b"ms ")]

@@ -59,11 +59,14 @@ def spawned(*command):
     return warm(once), megabytes(usages[-1])
 
 
+def cell(value):
+    return value if isinstance(value, str) else f"{value:.2f}" if value < 10 else f"{value:,.0f}"
+
+
 def table(title, columns, rows):
     print(f"\n{title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     for row in rows:
-        cells = (each if isinstance(each, str) else f"{each:.2f}" if each < 10 else f"{each:,.0f}" for each in row)
-        print(f"| {' | '.join(cells)} |", flush=True)
+        print(f"| {' | '.join(map(cell, row))} |", flush=True)
 
 
 def cases(kind, size):
@@ -81,10 +84,24 @@ def distil(engine, case, session=None):
     return view
 
 
+def with_share(runs):
+    """A time says little without how much of the text is left."""
+    if not runs:
+        return "stopped"
+    milliseconds, share = map(median, zip(*runs, strict=True))
+    return f"{cell(milliseconds)} ({share:.0%})"
+
+
 def time_distill(engine, kind, size):
     given = cases(kind, size)
+
+    def once(run):
+        start = perf_counter()
+        view = distil(engine, given[run], f"{kind}{size}-{run}")
+        return 1000 * (perf_counter() - start), len(view.text) / len(given[run]["text"])
+
     counting = warm(lambda run: engine.policy.tokenizer.count(given[run]["text"]))
-    return counting, warm(lambda run: distil(engine, given[run], f"{kind}{size}-{run}"))
+    return counting, with_share([once(run) for run in range(RUNS + 1)][1:])
 
 
 def distill():
@@ -93,10 +110,11 @@ def distill():
         others = peers.timings([case for size in SIZES.values() for case in cases(kind, size)])
         for index, (label, size) in enumerate(SIZES.items()):
             theirs = [times[index * (RUNS + 1) :][1 : RUNS + 1] for times in others.values()]
-            medians = [median(times) if times else "stopped" for times in theirs]
-            rows.append([kind, label, *isolated(time_distill, kind, size), *medians])
+            rows.append([kind, label, *isolated(time_distill, kind, size), *map(with_share, theirs)])
     columns = ["content", "size", "counting tokens", "Stillroom", "peak MB", *others]
-    table("Distilling through the library, warm, with redaction and storing (ms)", columns, rows)
+    table(
+        "Distilling through the library, warm, with redaction and storing: ms (share of the text left)", columns, rows
+    )
 
 
 def time_recall(engine, size):

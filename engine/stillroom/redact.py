@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from stillroom.evaluator.literals import fold
 from stillroom.evaluator.patterns import Deadline, Gate, Match, Pattern, framed, pattern, patterns
+from stillroom.formats.noise import COLOURS
 from stillroom.policy.model import Entry, Policy
 from stillroom.spec import listed
 
-_COLOURS = re.compile(r"\x1b\[[0-9;]*+[mK](?:\x1b\[[0-9;]*+[mK])*+")
+_COLOURS = re.compile(COLOURS)
 _JSON_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?(?=\s*[,\]}])")
 _BLOCK_CHARS = 2**16
 _KEYWORD_CHARS = 256  # blocks overlap by so much
@@ -63,7 +64,7 @@ def _uncoloured(text: str) -> str:
 
 def _with_colours(found: list[Finding], text: str) -> list[Finding]:
     """Moves findings from the text without its colour codes to the text itself."""
-    sizes = list(map(len, re.split(f"({_COLOURS.pattern})", text)))
+    sizes = list(map(len, re.split(f"({COLOURS})", text)))
     places, removed = list(accumulate(sizes[:-1:2])), list(accumulate(sizes[1::2], initial=0))
     return [
         Finding(start + removed[bisect_right(places, start)], end + removed[bisect_left(places, end)], kind)

@@ -13,7 +13,9 @@ settings:
     max_input_mb: 64
     max_line_chars: 600
     noise:
-      # Colours, cursor moves, window titles and links.
+      # Colours. As the first entry, and spelled so, this costs nothing: redaction has taken them out already.
+      - {sign: "\e", match: '\x1b\[[0-9;]*+[mK](?:\x1b\[[0-9;]*+[mK])*+'}
+      # Cursor moves, window titles and links.
       - sign: "\e"
         match: '\x1b(?:\[[0-9;?]*+[ -/]*+[@-~]|\][^\x07\x1b\r\n]{0,2000}(?:\x07|\x1b\\)|[()][0-9A-B]|[=>78M])'
       - {sign: travis_, match: 'travis_(?:time|fold):[\w:.,=-]*+\r?'}

@@ -8,6 +8,7 @@ import pytest
 
 from samples import ERROR, build_log
 from stillroom import Engine, InputError, PolicyError
+from stillroom.distill.call import Call, ToolResult
 from stillroom.evaluator.patterns import Pattern
 
 PROSE = "".join(f"Entry {number} describes the harbour at dawn in some detail.\n" for number in range(2000))
@@ -33,6 +34,25 @@ def test_terminal_noise_is_cleaned_without_moving_line_numbers(engine):
     assert not {"\x1b", "\r", "%"} & set(view.text)
     last = max(int(end) for end in re.findall(r"-(\d+) omitted\]\n", view.text))
     assert view.text.split(f"-{last} omitted]\n")[1].startswith(log.split("\r\n")[last])
+
+
+@pytest.mark.parametrize(
+    ("noise", "printed", "shown"),
+    [
+        (r"[{match: '\x1b\[0m'}, {match: '\x1b\[31m', replace: 'RED '}]", f"\x1b[31m{ERROR}\x1b[0m", f"RED {ERROR}"),
+        (r"[{match: '\x1b\[2m.*|\x1b\[[0-9;]*m'}]", f"{ERROR}\x1b[2m a dim aside\x1b[0m", ERROR),
+        (r"""[{match: ' +\n', replace: "\n"}]""", f"{ERROR}   ", ERROR),
+    ],
+)
+def test_a_policy_s_own_noise_is_applied_as_written(engine_with, noise, printed, shown):
+    engine = engine_with(f"settings: {{distill: {{noise: {noise}}}}}")
+    assert f"{shown}\n" in engine.distill(build_log().replace(ERROR, printed), exit_code=1).text
+
+
+def test_the_default_noise_reuses_the_text_that_redaction_uncoloured(default_policy):
+    result = ToolResult("\x1b[31mred", Call(), default_policy)
+    result.uncoloured = "at hand"
+    assert result.plain == "at hand"
 
 
 def test_a_redrawn_count_leaves_its_first_and_last_drawing(engine):

@@ -120,7 +120,7 @@ class ToolResult(Facts):
     @cached_property
     def plain(self) -> str:
         """Colour codes are most of the noise, so where they are the first to go, that is not done twice."""
-        colours_go_first = not noise.cleaned("\x1b[0m", self.settings["distill"]["noise"][:1], self.deadline)
+        colours_go_first = self.settings["distill"]["noise"][:1] == [{"sign": "\x1b", "match": noise.COLOURS}]
         return self.cleaned(self.uncoloured if colours_go_first else self.text)
 
     def cleaned(self, text: str) -> str:

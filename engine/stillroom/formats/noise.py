@@ -3,9 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from stillroom.evaluator.patterns import Deadline, Replacement, pattern
+from stillroom.evaluator.patterns import Deadline, Match, Replacement, pattern
 from stillroom.spec import listed
 
+COLOURS = r"\x1b\[[0-9;]*+[mK](?:\x1b\[[0-9;]*+[mK])*+"
 _BLOCK_CHARS = 16384
 
 
@@ -28,14 +29,18 @@ def _replaced(
     for entry in noise:
         for sign in listed(entry.get("sign", "")):
             if sign in text:
-                text = pattern(entry["match"]).sub(style(entry.get("replace", "").replace("\n", " ")), text, deadline)
+                text = pattern(entry["match"]).sub(style(entry.get("replace", "")), text, deadline)
                 break
     return text
 
 
 def _plainly(replacement: str) -> Replacement:
-    return replacement.replace("\\", "\\\\")
+    return replacement.replace("\n", " ").replace("\\", "\\\\")
 
 
 def _keeping_breaks(replacement: str) -> Replacement:
-    return lambda found: replacement + "\n" * found[0].count("\n")
+    def with_breaks(found: Match) -> str:
+        breaks = found[0].count("\n")
+        return replacement if replacement.count("\n") == breaks else replacement.replace("\n", " ") + "\n" * breaks
+
+    return with_breaks

@@ -3,6 +3,8 @@ import re
 
 import pytest
 
+from stillroom.formats.jsonruns import runs_in
+
 LIMITS = """
     extends: [default]
     settings:
@@ -101,6 +103,19 @@ def test_the_intent_finds_a_late_part_of_a_huge_string(limited):
 def test_a_fault_in_the_middle_of_large_json_is_noticed(limited, broken):
     half = ", ".join(['{"a": 1}'] * 4000)
     assert limited.distill(f"[{half}, {broken}, {half}]", budget=300).rule == "text"
+
+
+@pytest.mark.parametrize("unit", ["[", "[1] [2] [3] 4\n"])
+def test_the_search_for_runs_gives_up_on_what_cannot_be_json(unit):
+    text = unit * 5000
+    assert runs_in(text, 0, len(text), 100) is None
+
+
+def test_links_nested_around_a_paragraph_are_read_in_one_pass(engine):
+    page = "<html><body>" + "<a href=/tides><object>" * 8000 + "<p>The tide turns twice a day.</p>"
+    result = engine.distill(page, budget=200)
+    assert (result.rule, result.error) == ("html", None)
+    assert result.text.endswith("\nThe tide turns twice a day.")
 
 
 def test_a_long_blank_stretch_of_a_string_is_a_gap(engine):

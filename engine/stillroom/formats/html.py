@@ -37,6 +37,17 @@ def _spaced(text: str) -> str:
     return " " if text.isspace() else _SPACES.sub(" ", text)
 
 
+def _holders(nodes: list[LexborNode]) -> set[int]:
+    """All elements around these. The selector `:has` takes quadratic time on nested ones."""
+    found = set[int]()
+    for node in nodes:
+        holder = node.parent
+        while holder and holder.mem_id not in found:
+            found.add(holder.mem_id)
+            holder = holder.parent
+    return found
+
+
 class _Writer:
     def __init__(self, main: int) -> None:
         self._main = main
@@ -44,7 +55,7 @@ class _Writer:
         self._code: list[str] = []
 
     def write(self, root: LexborNode) -> None:
-        parts, around_blocks = self._parts, {link.mem_id for link in root.css("a:has(h1, h2, h3, h4, p)")}
+        parts, around_blocks = self._parts, _holders(root.css("h1, h2, h3, h4, p"))
         pending: list[LexborNode | str] = [root]
         while pending:
             node = pending.pop()

@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
 
 def runs_in(text: str, start: int, end: int, max_values: int) -> list[Run] | None:
-    """Runs for what lies between the first `max_values` and the very end. None if finding them takes too long."""
+    """Runs for what lies between the first `max_values` and the very end. None if broken, too deep or too slow."""
     if len(text) < 2 * max_values or sum(map(text.count, ",[{")) < max_values:
         return []
     runs, width = list[Run](), max(2 * len(text) // max_values, _LEAST_WIDTH)
@@ -41,11 +41,16 @@ def runs_in(text: str, start: int, end: int, max_values: int) -> list[Run] | Non
         first, position, max_values = token.start(2), token.end(), max_values - 1
         brackets = "{}" if token[1] else "" if tail.rstrip().endswith(("]", "}")) else "[]"
         tail = token[3]
-        if max_values >= 0 or first < AROUND or not (brackets or token[2] in "[{"):
+        if not brackets and token[2] not in "[{" and first >= AROUND:
+            return None  # a word after a closing bracket, as in a log
+        if max_values >= 0 or first < AROUND:
             continue
         # A member that is far longer than a run is entered, and its own members make runs.
         window = text[first : min(first + 32 * width, end)]
-        length, size, steps = _members(window, width, brackets)
+        try:
+            length, size, steps = _members(window, width, brackets)
+        except RecursionError:
+            return None
         if (effort := effort - (length or len(window)) - steps * _STEP_EFFORT) < 0:
             return None
         if size and (after := _AFTER.match(text, first + length)):
@@ -57,7 +62,7 @@ def runs_in(text: str, start: int, end: int, max_values: int) -> list[Run] | Non
 def _members(window: str, width: int, brackets: str) -> tuple[int, int, int]:
     """Where the members that start within `width` end, how many they are, and how many steps that took."""
     start = end = size = 0
-    with suppress(ValueError, RecursionError):
+    with suppress(ValueError):
         while start < width and (stop := _CHECKER.raw_decode(window, start)[1]) + 2 < len(window):  # not a cut number
             end, size = stop, size + 1
             if size == 1 and brackets and (rest := _at_once(window[end:width], brackets)):

@@ -1,5 +1,6 @@
 """The manual's examples run, and the generated files are current."""
 
+import gzip
 import re
 import shlex
 import subprocess
@@ -61,6 +62,11 @@ def test_the_manual_can_be_followed(tmp_path, monkeypatch):
                 assert re.search(hook["files"], "ci/policy.yaml")
                 assert not re.search(hook["files"], "network-policy.yaml")
                 assert stillroom(*hook["entry"].split()[1:], "policy.yaml", "deploy.yaml").exit_code == 0
+
+
+def test_the_readme_shows_the_real_view(engine):
+    log = gzip.decompress((ROOT / "examples" / "ci.log.gz").read_bytes()).decode()
+    assert f"```\n{engine.distill(log, exit_code=1, budget=300).text}\n```" in (ROOT / "README.md").read_text()
 
 
 def test_the_manual_names_every_check():

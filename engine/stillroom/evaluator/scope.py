@@ -137,10 +137,9 @@ class Scope:
     def strengths(self, selected: list[int], options: Options) -> Iterator[tuple[int, float]]:
         """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""
         decay = options.get("decay", self.tuning["decay"])
-        fading = [
-            zip(span, accumulate(repeat(decay), mul), strict=False) for span in self._neighbours(selected, options)
-        ]
-        return chain(zip(selected, repeat(1.0)), *fading)
+        spans = self._neighbours(selected, options)
+        fading = (zip(span, accumulate(repeat(decay), mul), strict=False) for span in spans)
+        return chain(zip(selected, repeat(1.0)), chain.from_iterable(fading))
 
     def _neighbours(self, selected: list[int], options: Options) -> Iterator[range]:
         """Runs that lead away from a selected unit. Where two would meet, each unit goes with the nearer."""

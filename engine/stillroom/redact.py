@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from math import log2
 from typing import NamedTuple
@@ -37,10 +37,13 @@ def passes_luhn(value: str) -> bool:
 
 
 def _gated(entry: Entry) -> Pattern:
-    if "keywords" not in entry:
-        return pattern(entry["match"])
-    own = Pattern(entry["match"])
-    own.keywords = frozenset(fold(word) for word in listed(entry["keywords"]) if word) or None
+    return _keyed(entry["match"], *listed(entry["keywords"])) if "keywords" in entry else pattern(entry["match"])
+
+
+@lru_cache(maxsize=1024)
+def _keyed(source: str, *keywords: str) -> Pattern:
+    own = Pattern(source)
+    own.keywords = frozenset(fold(word) for word in keywords if word) or None
     return own
 
 

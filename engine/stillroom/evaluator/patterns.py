@@ -17,7 +17,6 @@ Deadline = Callable[[], float]
 Match = regex.Match[str]
 Replacement = str | Callable[[Match], str]
 MAX_REPEAT = 100_000
-_CACHED = 4096
 _STRUCTURE = re.compile(r"\\.|\[(?:\\.|[^]\\])*+\]|(\()|(\))?\{(\d{1,30})[,}]|(\))")
 
 
@@ -32,23 +31,17 @@ def _unrolled(source: str) -> int:
     return max(widest)
 
 
-@lru_cache(maxsize=_CACHED)
-def _compiled(source: str) -> regex.Pattern[str]:
-    """Compiling unrolls counted repeats, and no timeout covers that, so they are limited."""
-    if _unrolled(source) > MAX_REPEAT:
-        raise regex.error(f"it repeats something more than {MAX_REPEAT:,} times")
-    # The library's own cache evicts by the global `random`, which would disturb a host that seeds it.
-    return regex.compile(source, regex.MULTILINE, cache_pattern=False)
-
-
 class Pattern:
     def __init__(self, source: str) -> None:
         self.source = source
 
     @cached_property
     def compiled(self) -> regex.Pattern[str]:
-        """Raises regex.error."""
-        return _compiled(self.source)
+        """Raises regex.error. Compiling unrolls counted repeats, and no timeout covers that, so they are limited."""
+        if _unrolled(self.source) > MAX_REPEAT:
+            raise regex.error(f"it repeats something more than {MAX_REPEAT:,} times")
+        # The library's own cache evicts by the global `random`, which would disturb a host that seeds it.
+        return regex.compile(self.source, regex.MULTILINE, cache_pattern=False)
 
     @cached_property
     def keywords(self) -> Words | None:
@@ -87,7 +80,7 @@ class Pattern:
         return self.compiled.sub(replacement, text, concurrent=False, timeout=deadline())
 
 
-pattern = lru_cache(maxsize=_CACHED)(Pattern)
+pattern = lru_cache(maxsize=4096)(Pattern)
 
 
 def patterns(sources: str | list[str] | None) -> list[Pattern]:

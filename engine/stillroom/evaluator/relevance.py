@@ -79,9 +79,9 @@ class Index:
     """Texts made ready for any number of queries."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        lowered = [text.lower().encode(errors="replace") for text in texts]  # one by one, as ASCII is far quicker
-        self._text = b" %b " % b"  ".join(lowered).translate(_SPACED)
-        self._sizes = [len(text) + 2 for text in lowered]
+        parts = list(map(_searchable, texts))  # one by one, as ASCII is far quicker
+        self._text = b" %b " % b"  ".join(parts)
+        self._sizes = [len(part) + 2 for part in parts]
         self._ends = list(accumulate(self._sizes))
 
     def scores(self, weighted: Mapping[bytes, float], tuning: Tuning) -> dict[int, float]:

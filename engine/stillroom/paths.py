@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries policies/ and schemas/ inside the package; a checkout keeps them at its top.
 _DATA = _PACKAGE if (_PACKAGE / "policies").is_dir() else _PACKAGE.parents[1]
 POLICIES = _DATA / "policies"
+DEFAULT_POLICY = POLICIES / "default.yaml"
 SCHEMAS = _DATA / "schemas"
 
 PathLike = str | os.PathLike[str]
@@ -27,4 +28,4 @@ def policy_file(chosen: PathLike | None = None) -> Path:
     import platformdirs
 
     personal = platformdirs.user_config_path("stillroom") / "policy.yaml"
-    return personal if personal.exists() else POLICIES / "default.yaml"
+    return personal if personal.exists() else DEFAULT_POLICY

@@ -6,7 +6,6 @@ import pytest
 from authoring_support import policy, subject_of
 from stillroom import formats
 from stillroom.authoring.calls import distill, input_of
-from stillroom.authoring.entries import format_of
 from stillroom.authoring.lints import lint
 from stillroom.authoring.lints.logic import implies
 from stillroom.authoring.subjects import throwaway
@@ -156,7 +155,7 @@ def test_formats_declare_the_labels_that_they_give(default_policy):
             for number, test in enumerate(rule.get("tests", []) if "split" in rule else []):
                 text, trace = input_of(test, POLICIES, engine.results.max_chars), Trace(float)
                 if distill(engine, text, test, f"{rule.id} {number}", trace).rule == rule.id and trace.units:
-                    given[format_of(rule)] |= trace.units.labels.keys()
+                    given[rule.format[0]] |= trace.units.labels.keys()
     assert given.keys() == declared.keys()
     assert {name: labels - declared[name] for name, labels in given.items() if labels - declared[name]} == {}
 

@@ -10,8 +10,3 @@ def entry_named(policy: Policy, kind: str, name: str | None) -> Entry | None:
 def kind_of(entry: Entry) -> str:
     """The top-level list that it is in."""
     return entry.key.partition(".")[0]
-
-
-def format_of(rule: Entry) -> str:
-    split = rule.get("split", "lines")
-    return split if isinstance(split, str) else next(iter(split))

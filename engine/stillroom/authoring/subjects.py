@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from stillroom.engine import Engine
 from stillroom.errors import InputError
-from stillroom.paths import policy_file
+from stillroom.paths import DEFAULT_POLICY, policy_file
 from stillroom.policy import yamlfile
-from stillroom.policy.layers import BASE, DEFAULT, Layers, is_built_in
+from stillroom.policy.layers import BASE, Layers, is_built_in
 from stillroom.policy.model import Entry, Policy
 from stillroom.policy.problems import Place, PolicyError, Problem
 from stillroom.policy.resolution import resolve
@@ -108,7 +108,7 @@ def _policy_files(paths: Iterable[Path]) -> list[Path]:
         for file in files_in(path, ".yaml", ".yml")
         if "fixtures" not in file.relative_to(path).parts
     ]
-    return sorted(found, key=lambda file: file.resolve() != DEFAULT)
+    return sorted(found, key=lambda file: file.resolve() != DEFAULT_POLICY)
 
 
 def files_in(path: Path, *suffixes: str) -> list[Path]:
@@ -132,9 +132,9 @@ def files_in(path: Path, *suffixes: str) -> list[Path]:
 def _own(root: YamlFile, layers: Layers) -> list[YamlFile]:
     if not is_built_in(root):
         return [file for file in layers.files if not is_built_in(file)]
-    if root.real_path == DEFAULT:
+    if root.real_path == DEFAULT_POLICY:
         return layers.files
-    standard = _paths([*layers.under(BASE), *layers.under(DEFAULT)])
+    standard = _paths([*layers.under(BASE), *layers.under(DEFAULT_POLICY)])
     if root.real_path in standard:
         return layers.under(root.real_path)
     return [file for file in layers.files if file.real_path not in standard]

@@ -12,7 +12,7 @@ import click
 
 from stillroom.authoring.calls import call_of
 from stillroom.engine import Engine
-from stillroom.paths import POLICIES
+from stillroom.paths import DEFAULT_POLICY
 from stillroom.results import Distilled
 
 policy_option = click.option(
@@ -42,7 +42,7 @@ def call_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def policy_named(name: str) -> Path:
     """A file, or the word `default`."""
-    return POLICIES / "default.yaml" if name == "default" else Path(name)
+    return DEFAULT_POLICY if name == "default" else Path(name)
 
 
 def text_stream(file: IO[bytes]) -> TextIOWrapper:

@@ -112,8 +112,7 @@ class Distillation:
         return self._nothing_shown(ref)
 
     def _by_rule(self, rule: Entry, ref: str) -> View | None:
-        policy, split = self.policy, rule.get("split", "lines")
-        name, options = next(iter(split.items())) if isinstance(split, dict) else (split, {})
+        policy, (name, options) = self.policy, rule.format
         content = Content(self.result, policy.say, self._notice("notice", ref), self.budget, policy.tokenizer.count)
         if not (document := formats.splitter(name)(content, options)):
             return None

@@ -5,13 +5,13 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from stillroom.paths import POLICIES
+from stillroom.paths import DEFAULT_POLICY, POLICIES
 from stillroom.policy import yamlfile
 from stillroom.policy.problems import PolicyError, Problem, close_spelling
 from stillroom.policy.yamlfile import YamlFile
 from stillroom.spec import listed
 
-BASE, DEFAULT = POLICIES / "base.yaml", POLICIES / "default.yaml"
+BASE = POLICIES / "base.yaml"
 MAX_CHAIN = 32
 
 
@@ -36,7 +36,7 @@ class Layers:
         self._links: dict[Path, list[Path]] = defaultdict(list)
         self._include(BASE, [])
         if is_built_in(root):
-            self._include(DEFAULT, [])
+            self._include(DEFAULT_POLICY, [])
         if not (is_built_in(root) and root.real_path in self._seen):
             self._add(root, [root.real_path if root.digest else Path()])
 

@@ -28,6 +28,12 @@ class Entry(dict[str, Any]):
     def when(self) -> Condition:
         return Condition(self.get("when"))
 
+    @property
+    def format(self) -> tuple[str, Mapping[str, Any]]:
+        """A rule's format and its options."""
+        split = self.get("split", "lines")
+        return next(iter(split.items())) if isinstance(split, dict) else (split, {})
+
     @cached_property
     def program(self) -> Program:
         return Program(f"{self.key}.steps", self.get("steps", []), self._groups)

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from string import Formatter
 from typing import Any
 
-from stillroom.authoring.entries import format_of
 from stillroom.evaluator.patterns import pattern
 from stillroom.formats.lines import split_lines
 from stillroom.testing.run import Run
@@ -68,7 +67,7 @@ def gaps_marked(run: Run) -> None:
     units, kept, gaps = run.trace.units, set(run.trace.kept), list(_gaps(run))
     if not (run.rule and run.view.ref and units) or run.is_stub:
         return
-    if format_of(run.rule) != "lines" and not (gaps and run.is_file):
+    if run.rule.format[0] != "lines" and not (gaps and run.is_file):
         return  # other formats rewrite what they show
     text, lines = run.view.text, split_lines(run.as_read)
     cut = {number for index, number in enumerate(units.lines or ()) if index not in kept}

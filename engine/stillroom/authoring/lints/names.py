@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from stillroom import formats
-from stillroom.authoring.entries import format_of
 from stillroom.authoring.subjects import Subject
 from stillroom.evaluator.program import Step
 from stillroom.policy.problems import Problem, close_spelling, suggestion
@@ -25,7 +24,8 @@ def labels(subject: Subject) -> Iterator[Problem]:
             if step.key.startswith("groups."):
                 known, entry, lack = of_any_format, "", "no format gives the label"
             else:
-                known, entry, lack = given[format_of(rule)], rule.id, f"the format '{format_of(rule)}' gives no label"
+                name, _ = rule.format
+                known, entry, lack = given[name], rule.id, f"the format '{name}' gives no label"
             for label in _labels_in(step) - set(known):
                 yield Problem(policy.origin(step.key), f"{lack} '{label}'", suggestion(label, known), entry, "label")
 

@@ -7,7 +7,7 @@ from stillroom import spec
 from stillroom.engine import Engine
 from stillroom.hosts.openclaw import config
 from stillroom.hosts.openclaw.host import tool_definitions
-from stillroom.paths import POLICIES
+from stillroom.paths import DEFAULT_POLICY
 from stillroom.policy import loader
 from stillroom.policy.schema import policy_schema
 from stillroom.version import __version__
@@ -35,7 +35,7 @@ def _for_javascript(schema: spec.Schema) -> spec.Schema:
 
 
 def files() -> dict[str, str]:
-    tools = tool_definitions(Engine(loader.load(POLICIES / "default.yaml")))
+    tools = tool_definitions(Engine(loader.load(DEFAULT_POLICY)))
     names = [tool["name"] for tool in tools]
     manifest = {
         "id": config.ID,

@@ -9,7 +9,7 @@ from pathlib import Path
 from stillroom.files import replace_file
 from stillroom.hosts.openclaw.config import settings_of
 from stillroom.messages import Json
-from stillroom.paths import POLICIES, policy_file, state_folder
+from stillroom.paths import DEFAULT_POLICY, POLICIES, policy_file, state_folder
 from stillroom.policy import loader
 from stillroom.policy.model import Policy
 from stillroom.policy.problems import PolicyError
@@ -54,7 +54,7 @@ class LivePolicy:
 
     def _default(self) -> Policy:
         with suppress(PolicyError):
-            return self._loaded(POLICIES / "default.yaml")
+            return self._loaded(DEFAULT_POLICY)
         return loader.from_text("version: 1")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from stillroom.hosts.openclaw.config import ENTRY, KEYS, SLOT, get, leaves, put
 from stillroom.messages import Json
-from stillroom.paths import POLICIES
+from stillroom.paths import DEFAULT_POLICY
 from stillroom.policy import loader
 from stillroom.policy.problems import PolicyError
 
@@ -37,7 +37,7 @@ def _why_not(name: str, key: str, value: object) -> str | None:
     settings: dict[str, Any] = {}
     put(settings, setting, value)
     try:
-        loader.load(POLICIES / "default.yaml", settings=settings)
+        loader.load(DEFAULT_POLICY, settings=settings)
     except PolicyError as error:
         return error.problems[0].message
     return None

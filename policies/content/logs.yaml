@@ -149,10 +149,10 @@ groups:
       scale: {match: '" exited with 0', last: 1, before: 3, by: 0, decay: 1}
     - id: unusual
       unusual: {weight: 70, most: 8, dilute: 0.25, least_share: 0.2}
+    - narrow: {}
     - id: harmless  # however rare, it explains no failure
       when: {failed: true}
       scale: {match: '\.\.\. skipped\b|\bSKIPPED\b|" exited with 0', by: 0}
-    - narrow: {}
     - id: prompts  # of use only inside a passage
       scale: {match: '^\$ ', by: 0}
     - use: host-notes

@@ -257,4 +257,4 @@ def test_an_error_after_a_read_is_shown(engine, name, text, rest, exit_code):
 @pytest.mark.parametrize("source", ["^b", "^a|b", "^b|^c", "(?i)^B", "(?:^|x)b"])
 def test_the_shortcut_for_lines_finds_what_searching_does(source):
     texts, wanted = ["b", "ab", "xb", "a\nb", "x\nxb", ""], pattern(source)
-    assert all(wanted.is_in(text, lambda: 1) == bool(wanted.search(text, lambda: 1)) for text in texts)
+    assert all(any(wanted.in_each([text], lambda: 1)) == bool(wanted.search(text, lambda: 1)) for text in texts)

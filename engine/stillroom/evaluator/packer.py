@@ -125,7 +125,7 @@ class _Shelf:
             if index in kept or spent + self._costs[index] - self._gap > allowance:
                 continue
             family, cost, waiting = [], 0, [index]
-            while waiting:
+            while waiting and spent + cost - 2 * self._gap <= allowance:  # the rest may close gaps on both sides
                 if (member := waiting.pop()) not in kept:
                     cost += self._price(member, kept)
                     kept.add(member)

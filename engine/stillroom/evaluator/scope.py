@@ -86,8 +86,8 @@ class Scope:
     def strengths(self, selected: list[int], options: Options) -> Iterator[tuple[int, float]]:
         """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""
         decay = options.get("decay", self.tuning["decay"])
-        spans = self._neighbours(selected, options)
-        fading = (zip(span, accumulate(repeat(decay), mul), strict=False) for span in spans)
+        spans = list(filter(None, self._neighbours(selected, options)))
+        fading = map(zip, spans, repeat(list(accumulate(repeat(decay, max(map(len, spans), default=0)), mul))))
         grades = self.units.grades.get(str(options.get("label")))
         own = map(grades.__getitem__, selected) if grades else repeat(1.0)
         return chain(zip(selected, own, strict=False), chain.from_iterable(fading))

@@ -13,23 +13,22 @@ _FOLD = bytes.maketrans((ascii_uppercase + digits).encode(), (ascii_lowercase + 
 _MISREAD = re.compile(r"\[:\^?\w+:\]|\{[\d<=+, ]*[eids][\d<=+, eids]*[:}]|\[\[|\[[^]]*(?:--|&&|~~|\|\|)|\\n|\n")
 _MOST_SPELLINGS = 64
 _SELECTIVE_LENGTH = 6
-_BLOCK_CHARS = 4096
 
 Words = frozenset[bytes]
 _EMPTY: Words = frozenset([b""])
 
 
-def fold(text: str) -> bytes:
-    """One byte for each character: the lowest of its code, then in lower case and with every digit 0."""
-    if text.isascii():
-        return text.encode().translate(_FOLD)
-    if len(text) > _BLOCK_CHARS:  # most blocks are ASCII, which is far quicker
-        return b"".join(fold(text[start : start + _BLOCK_CHARS]) for start in range(0, len(text), _BLOCK_CHARS))
-    return text.encode("utf-32-le", "surrogatepass")[::4].translate(_FOLD)
+def fold(encoded: bytes) -> bytes:
+    """UTF-8 with its ASCII letters in lower case and every digit 0."""
+    return encoded.translate(_FOLD)
+
+
+def folded(text: str) -> bytes:
+    return fold(text.encode(errors="surrogatepass"))
 
 
 def keywords(source: str) -> Words | None:
-    """One of these is in `fold(f"\\n{line}\\n")` for any line that matches. None if no such set is known."""
+    """One of these is in `folded(f"\\n{line}\\n")` for any line that matches. None if no such set is known."""
     words = _required(_parsed(source))
     return words and frozenset(word for word in words if not any(part in word for part in words if part != word))
 
@@ -111,9 +110,10 @@ def _spellings(op: str, argument: Any) -> Words | None:
     return None
 
 
+@lru_cache(maxsize=1024)
 def _cases(char: str) -> Words | None:
-    folded = frozenset(fold(each) for each in (char, char.lower(), char.upper()) if len(each) == 1)
-    return None if b"\n" in folded else folded  # it would be taken for an anchor
+    cases = frozenset(folded(each) for each in (char, char.lower(), char.upper()) if len(each) == 1)
+    return None if b"\n" in cases else cases  # it would be taken for an anchor
 
 
 def _spelled_whole(sequence: Iterable[Any]) -> Words | None:

@@ -132,11 +132,8 @@ class Oddities:
     def _kinds(self, least: float, marks: int) -> Iterator[list[int]]:
         """Lines of one shape, or with the same punctuation, as those have that each name something else."""
         shapes, stride = self._shapes, _STRIDE if least >= _STRIDE**2 else 1
-        common = {
-            shape
-            for shape, times in self._counts.items()
-            if times >= max(least, len(shapes) * self._tuning["own_kind_share"])
-        }
+        many = max(least, len(shapes) * self._tuning["own_kind_share"])
+        common = {shape for shape, times in self._counts.items() if times >= many}
         yield from _grouped(shapes, common)
         if stride == 1 or _punctuation(shapes[::stride], common, least / stride * 0.8, marks)[1]:
             yield from _grouped(*_punctuation(shapes, common, least, marks))

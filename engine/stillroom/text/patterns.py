@@ -2,15 +2,16 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 import regex
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from stillroom.spec import listed
-from stillroom.text.literals import Words, fold, is_anchored, keywords
+from stillroom.text.literals import Words, folded, is_anchored, keywords
 
 Deadline = Callable[[], float]
 """Returns the seconds that are left, or raises TimeoutError."""
@@ -47,6 +48,14 @@ class Pattern:
     def keywords(self) -> Words | None:
         return keywords(self.source)
 
+    def most_matches(self, folded: bytes) -> int:
+        """How many lines of a short `framed` text can match, as far as keywords tell."""
+        return len(self._finder.find_matches_as_indexes(folded, overlapping=True)) if self.keywords else len(folded)
+
+    @cached_property
+    def _finder(self) -> BytesAhoCorasick:
+        return _automaton(tuple(self.keywords or ()))
+
     @cached_property
     def _is_anchored(self) -> bool:
         return is_anchored(self.source)
@@ -55,10 +64,10 @@ class Pattern:
         # This runs once a line, and keywords would double its time: pos, endpos, concurrent, partial, timeout.
         return self.compiled.search(text, None, None, False, False, deadline())
 
-    def is_in(self, text: str, deadline: Deadline) -> bool:
-        """For a text that is likely one line, where the library would try `^` at every place."""
-        find = self.compiled.match if self._is_anchored and "\n" not in text else self.compiled.search
-        return find(text, None, None, False, False, deadline()) is not None
+    def in_each(self, texts: Collection[str], deadline: Deadline) -> Iterator[Match | None]:
+        """For texts that are likely single lines, where the library would try `^` at every place."""
+        find = self.compiled.match if self._is_anchored and "\n" not in "".join(texts) else self.compiled.search
+        return map(find, texts, *map(repeat, (None, None, False, False)), iter(deadline, None))
 
     def match(self, text: str, deadline: Deadline) -> Match | None:
         return self.compiled.match(text, concurrent=False, timeout=deadline())
@@ -90,8 +99,8 @@ def patterns(sources: str | list[str] | None) -> list[Pattern]:
 
 
 def framed(text: str) -> bytes:
-    """The form in which keywords are looked for. Position p of the text is p + 1 here."""
-    return b"\n%b\n" % fold(text)
+    """The form in which keywords are looked for. Byte p of the text is p + 1 here."""
+    return b"\n%b\n" % folded(text)
 
 
 @lru_cache(maxsize=256)

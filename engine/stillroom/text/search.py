@@ -4,8 +4,9 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, repeat
+from itertools import accumulate, compress, repeat
 
+from stillroom.text.literals import fold
 from stillroom.text.patterns import Deadline, Gate, Pattern, framed
 
 
@@ -41,24 +42,14 @@ class Searchable:
         return self._answers[question]
 
     def _has_lines(self, wanted: Iterable[Pattern], count: int, share: float, deadline: Deadline) -> bool:
-        # Two lines share the line feed between them, so a keyword is counted without its last one.
-        most = {
-            each: sum(self._folded.count(word.removesuffix(b"\n")) for word in each.keywords or [b""])
-            for each in wanted
-        }
-        if not (possible := [each for each in most if most[each]]):
-            return False
+        most = {each: each.most_matches(self._folded) for each in wanted}
         left = len(self.lines)
-        if sum(most.values()) < (needed := max(count, share * left)):
+        if not (possible := list(filter(most.get, most))) or sum(most.values()) < (needed := max(count, share * left)):
             return False
-        for line in self.lines:
+        for found in zip(*(each.in_each(self.lines, deadline) for each in possible), strict=True):
+            left, needed = left - 1, needed - any(found)
             if not 0 < needed <= left:
                 break
-            left -= 1
-            for each in possible:
-                if each.is_in(line, deadline):
-                    needed -= 1
-                    break
         return needed <= 0
 
 
@@ -85,21 +76,29 @@ class Texts:
         return "\n".join(self.texts)
 
     @cached_property
+    def _encoded(self) -> list[bytes]:
+        return list(map(str.encode, self.texts))
+
+    @cached_property
+    def framed(self) -> bytes:
+        """In UTF-8, with a line feed on both sides of each."""
+        return b"\n".join([b"", *self._encoded, b""])
+
+    @cached_property
     def _ends(self) -> list[int]:
-        return list(accumulate([len(text) + 1 for text in self.texts]))
+        return list(accumulate([len(text) + 1 for text in self._encoded]))
 
     def at(self, positions: Iterable[int]) -> set[int]:
-        """The texts that hold these positions of `joined`. A text holds the line feed after it."""
+        """The texts that hold these positions of `framed`. A text holds the line feed before it."""
         return set(map(bisect_right, repeat(self._ends), positions))
 
-    def search(self, wanted: Sequence[Pattern], among: Collection[int], deadline: Deadline) -> set[int]:
-        """Those of `among` that match one of the patterns. Where there are none, nothing is compiled."""
-        if not (among and wanted):
+    def search(self, wanted: Pattern, among: Collection[int], deadline: Deadline) -> set[int]:
+        """Those of `among` that match. Where there are none, nothing is compiled."""
+        if not among:
             return set()
-        texts = self.texts
-        distinct = {texts[index] for index in among}
-        found = {text for each in wanted for text in distinct if each.is_in(text, deadline)}
-        return {index for index in among if texts[index] in found} if found else set()
+        texts = list(map(self.texts.__getitem__, among))
+        found = set(compress(distinct := set(texts), wanted.in_each(distinct, deadline)))
+        return set(compress(among, map(found.__contains__, texts))) if found else set()
 
 
 class Pool:
@@ -121,18 +120,17 @@ class Pool:
         """The indexes of the texts that match one of the patterns."""
         for each in wanted:
             if each not in self._found:
-                self._found[each] = self._whole.search([each], self._candidates(each), deadline)
+                self._found[each] = self._whole.search(each, self._candidates(each), deadline)
         return set[int]().union(*map(self._found.__getitem__, wanted))
 
     @cached_property
     def _folded(self) -> bytes:
-        return framed(self.part.joined)
+        return fold(self.part.framed)
 
     def _candidates(self, wanted: Pattern) -> Collection[int]:
         if wanted.keywords is None:
             return self.indexes
         if (gate := self._batches[wanted]) not in self._holders:
-            # The frame moves each position on by one, which takes a keyword that opens with a line feed into its line.
             self._holders[gate] = {word: self.part.at(starts) for word, starts in gate.scan(self._folded).items()}
         holders = self._holders[gate]
         places = set[int]().union(*map(holders.__getitem__, holders.keys() & wanted.keywords))

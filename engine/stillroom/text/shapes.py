@@ -20,7 +20,7 @@ _known = WeakKeyDictionary[Texts, dict[bytes, Shaped]]()
 def without(ignored: bytes, source: Texts) -> Shaped:
     """Each text less these ASCII characters. Several steps ask for the same, so it is kept while the texts live."""
     if ignored not in (known := _known.setdefault(source, {})):
-        shapes = source.joined.encode().translate(None, ignored).split(b"\n")
+        shapes = source.framed.translate(None, ignored).split(b"\n")[1:-1]
         if len(shapes) != len(source):
             shapes = [text.encode().translate(None, ignored) for text in source.texts]
         known[ignored] = Shaped(shapes, Counter(shapes))

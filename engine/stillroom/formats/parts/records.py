@@ -14,7 +14,7 @@ from stillroom.text.patterns import pattern
 def records(lines: Lined, content: Content, options: Mapping[str, Any]) -> Document:
     """Lines before the first record stay single. So do those of a record that no view could hold, under its first."""
     texts, numbers = lines.units.texts, lines.numbers
-    found = lines.units.search([pattern(options["starts"])], range(len(texts)), content.facts.deadline)
+    found = lines.units.search(pattern(options["starts"]), range(len(texts)), content.facts.deadline)
     firsts = [*sorted(line for line in found if not line or numbers[line] != numbers[line - 1]), len(texts)]
     room = content.budget - content.count(lines.view(content, [])) - lines.gap_tokens(content)
     starts, parents = list(range(firsts[0])), dict[int, int]()

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from importlib import import_module
-from itertools import chain
+from itertools import accumulate, chain, pairwise
 from math import log2
 from operator import itemgetter
 from string import ascii_letters, digits
@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from stillroom.policy.model import Entry, Policy
 from stillroom.spec import listed
-from stillroom.text.literals import fold
+from stillroom.text.literals import folded
 from stillroom.text.patterns import Deadline, Gate, Match, Pattern, framed, pattern, patterns
 
 _BLOCK_CHARS = 2**16
@@ -47,7 +47,7 @@ def passes_luhn(value: str) -> bool:
 @lru_cache(maxsize=1024)
 def _gated(source: str, *keywords: str) -> Pattern:
     own = Pattern(source)
-    own.keywords = frozenset(fold(word) for word in keywords if word) or None
+    own.keywords = frozenset(folded(word) for word in keywords if word) or None
     return own
 
 
@@ -58,8 +58,17 @@ def _wanted(entry: Entry) -> Pattern:
     if "match" in entry:
         return pattern(source)
     # A name's words may be joined in any way, so only one of them can be looked for.
-    words = [max(re.split(rb"[_\n]", each), key=len).decode("latin-1") for each in pattern(source).keywords or ()]
+    words = [max(re.split(rb"[_\n]", each), key=len).decode() for each in pattern(source).keywords or ()]
     return _gated(source, *(words if all(words) else ()))
+
+
+def _in_characters(found: dict[bytes, list[int]], encoded: bytes) -> dict[bytes, list[int]]:
+    if encoded.isascii():
+        return found
+    places = sorted({*chain(*found.values())})
+    sizes = (len(encoded[start:end].decode(errors="surrogatepass")) for start, end in pairwise([0, *places]))
+    moved = dict(zip(places, accumulate(sizes), strict=True))
+    return {word: list(map(moved.__getitem__, starts)) for word, starts in found.items()}
 
 
 def _lines_around(text: str, positions: list[int], done: int) -> Iterator[tuple[int, int]]:
@@ -141,11 +150,12 @@ class Search:
 
     def _hits(self, text: str, offset: int) -> dict[int, list[int]]:
         hits: dict[int, list[int]] = {kind: [] for kind in self._ungated}
-        for word, starts in self._gate.scan(framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS])).items():
+        found = self._gate.scan(block := framed(text[offset : offset + _BLOCK_CHARS + _KEYWORD_CHARS]))
+        for word, starts in _in_characters(found, block).items():
             shift = offset - (not word.startswith(b"\n"))  # a line feed belongs to the line after it
             own = [at + shift for at in starts[: bisect_left(starts, offset + _BLOCK_CHARS - shift)]]
             for kind in self._kinds_with[word]:
-                last_word = max(0, word.rstrip(b" =").rfind(b" ")) if kind == _BY_NAME else 0
+                last_word = max(0, word.decode().rstrip(" =").rfind(" ")) if kind == _BY_NAME else 0
                 hits.setdefault(kind, []).extend([at + last_word for at in own] if last_word else own)
         return hits
 
@@ -197,11 +207,11 @@ class Search:
 
     def _entries_for(self, name: str) -> list[Entry]:
         words, deadline = _BETWEEN_WORDS.sub("_", name).strip("_"), self._policy.deadline()
-        folded = fold(name)
+        spelled = folded(name)
         return [
             entry
             for wanted, entry, parts in self._named
-            if any(map(folded.__contains__, parts)) and wanted.search(words, deadline)
+            if any(map(spelled.__contains__, parts)) and wanted.search(words, deadline)
         ]
 
     def _kind_of(self, value: str, form: str, between: str, entries: list[Entry], deadline: Deadline) -> str | None:

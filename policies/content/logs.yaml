@@ -59,7 +59,10 @@ groups:
         as: passed tests
         match: &passed
           - '^\s*+(?:ok [0-9].{0,200}$|ok  \t|[✓✔√] |--- PASS: |\[ {7}OK \] |(?:PASS:?|Passed) [^\s0-9:-])'
-          - ' \.\.\. ok$|::\S+ PASSED\b| > .* PASSED$| PASSED in [0-9]|  Passed +[0-9.]+ sec$|'' passed \([0-9]'
+          - ' \.\.\. ok$'
+          - ' PASSED(?:\b(?<=::\S+ PASSED)|$(?<= > .* PASSED)| in [0-9])'
+          - '  Passed +[0-9.]+ sec$'
+          - ''' passed \([0-9]'
     - narrow: {best: 600}
     - id: plain-words  # for what went wrong
       score:

@@ -33,7 +33,7 @@ settings:
       - {sign: "\r", match: '\r++(*SKIP)$'}
       # Progress redraws its line, and only the last drawing was left on the screen: a count such as 7/90, a percentage.
       - {sign: "\r", match: '(?:\r(?:[^\r\n/]{0,200}+/(?<=[0-9B]/)[0-9]++(?!/)[^\r\n]{0,200}+| *+)(?=\r)){1,1000}+'}
-      - {sign: "\r", match: '(?<=^|\r)[^\r\n%]{0,200}+%[^\r\n]{0,200}+\r'}
+      - {sign: "\r", match: '(?<![^\r\n])[^\r\n%]{0,200}+(*SKIP)%[^\r\n]{0,200}+(*SKIP)\r'}
       - {sign: "\r", match: '\r', replace: ' '}
       - {sign: ["\0", "\a", "\b"], match: '[\x00\x07\x08]+'}
     host_cuts:

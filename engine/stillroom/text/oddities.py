@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from heapq import nlargest
-from itertools import compress, count, islice, pairwise, zip_longest
+from itertools import compress, count, islice, pairwise, repeat, zip_longest
 from operator import itemgetter, methodcaller
 from string import ascii_letters, digits
 
@@ -56,9 +56,8 @@ class Oddities:
         """Lines that open as none near them does, by the length of the calm stretch that they interrupt."""
         openings = list(map(_OPENING, map(bytes.lstrip, self._shapes)))
         size, found = len(openings), Strengths()
-        blocks = [set(openings[start : start + _BLOCK_LINES]) for start in range(0, size, _BLOCK_LINES)]
-        around = zip(blocks, [set(), *blocks], [*blocks[1:], set()], strict=False)
-        news = [own.difference(before, after, [b""]) for own, before, after in around]
+        blocks = list(map(set, zip_longest(*[iter(openings)] * _BLOCK_LINES, fillvalue=b"")))
+        news = list(map(set.difference, blocks, [(), *blocks], [*blocks[1:], ()], repeat({b""})))
         stirred = [-1, *compress(count(), news), len(blocks)]
         enough = min(size, self._tuning["calm_lines"])
         for before, block, after in zip(stirred, stirred[1:], stirred[2:], strict=False):
@@ -135,7 +134,8 @@ class Oddities:
         many = max(least, len(shapes) * self._tuning["own_kind_share"])
         common = {shape for shape, times in self._counts.items() if times >= many}
         yield from _grouped(shapes, common)
-        if stride == 1 or _punctuation(shapes[::stride], common, least / stride * 0.8, marks)[1]:
+        sampled = _grouped(*_punctuation(shapes[::stride], common, least / stride * 0.8, marks)) if stride > 1 else ()
+        if stride == 1 or any(_usual_count(lines, self._texts[::stride]) for lines in sampled):
             yield from _grouped(*_punctuation(shapes, common, least, marks))
 
 
@@ -179,11 +179,16 @@ def _grouped(kinds: Sequence[bytes], wanted: set[bytes]) -> Iterable[list[int]]:
     return groups.values()
 
 
-def _number_columns(lines: list[int], texts: Sequence[str]) -> Iterator[tuple[list[int], Sequence[str]]]:
-    """The numbers in each place, if most of the lines hold as many."""
+def _usual_count(lines: list[int], texts: Sequence[str]) -> int:
+    """How many numbers most of the lines hold, or 0 if they do not agree."""
     sample = [len(_NUMBER.findall(texts[line])) for line in lines[:: len(lines) // _SAMPLED + 1]]
     ((usual, times),) = Counter(sample).most_common(1)
-    if usual and times > len(sample) / 2:
+    return usual if times > len(sample) / 2 else 0
+
+
+def _number_columns(lines: list[int], texts: Sequence[str]) -> Iterator[tuple[list[int], Sequence[str]]]:
+    """The numbers in each place, if most of the lines hold as many."""
+    if usual := _usual_count(lines, texts):
         rows = list(map(_NUMBER.findall, map(texts.__getitem__, lines)))
         fits = [len(row) == usual for row in rows]
         members = list(compress(lines, fits))

@@ -33,6 +33,8 @@ def of(facts: Facts) -> Found | None:
     """Conditions and formats share one parse."""
     if facts not in _FOUND:
         text, limits = facts.text, facts.settings["data"]
+        if not _OPENING.search(text, 0, AROUND):
+            return None
         is_large = len(text) > limits["max_parsed_chars"] or (
             len(text) > 2 * _MAX_CONTAINERS and text.count("[") + text.count("{") > _MAX_CONTAINERS
         )

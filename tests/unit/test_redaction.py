@@ -441,3 +441,20 @@ def test_a_word_that_was_defined_is_a_variable_and_any_other_a_password(engine):
     code = "candidate = input()\npassword = candidate\n"
     assert engine.redact(code) == code
     assert "swordfish" not in engine.redact("[client]\nuser = app\npassword = swordfish\n")
+
+
+@pytest.mark.parametrize("lead", ["Authorization: Bearer ", "the key sk-ant-api03-"])
+def test_a_token_of_any_length_is_redacted_to_its_end(engine, lead):
+    value = noise(40_000)
+    redacted = engine.redact(f"{lead}{value} was sent\n")
+    assert value[-20:] not in redacted
+    assert redacted.endswith("] was sent\n")
+
+
+@pytest.mark.parametrize("before", ["é" * 70_000, "✓ 通过 😀\n" * 9000])
+def test_a_secret_is_found_after_any_number_of_wide_characters(engine, before):
+    value = noise(24)
+    redacted = engine.redact(f"{before}\n密码：{value}\n“API key”: x\nsecret key = {value[::-1]}\n")
+    assert redacted.startswith(before)
+    assert value not in redacted
+    assert value[::-1] not in redacted

@@ -168,6 +168,8 @@ class Search:
             reach = len(text) if entry.get("multiline") else _MATCH_CHARS
             for hit in hits:
                 if hit >= start and (match := match_at(text, hit, hit + reach, False, False, deadline())):
+                    if match.end() > hit + reach - _KEYWORD_CHARS:  # the value may go on
+                        match = match_at(text, hit, len(text), False, False, deadline()) or match
                     start = done[entry.id] = match.end() - _KEYWORD_CHARS  # a value may end in the next one's name
                     yield from self._secrets_in(match, entry, deadline)
             return

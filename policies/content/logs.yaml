@@ -183,7 +183,7 @@ rules:
         fold:
           ignore: '0123456789'
           mask: '\b[a-f]{4,}+\b|[a-f]*+(?:-[a-f]*+){4}|(?<=\p{L}[:,]? )[^\s/_.-]*+[/_.-]++\w\S*+'  # ids, and names after a word
-          variants: {match: '(?<![\w.:/-])[0-9]++(?![\w.:/-])', most: 6}  # a number on its own, not part of a time
+          variants: {match: '[0-9](?<![\w.:/-].)[0-9]*+(?![\w.:/-])', most: 6}  # a number on its own, not part of a time
           power: 2
           most: 3
           note: 3

@@ -114,7 +114,7 @@ rules:
         fold:
           ignore: '0123456789'
           mask: '(?<=\p{L}[:,]? )[^\s/_.-]*+[/_.-]++\w\S*+'  # a path or a compound name, after a word
-          variants: {match: '(?<![\w.:/-])[0-9]++(?![\w.:/-])', most: 4}
+          variants: {match: '[0-9](?<![\w.:/-].)[0-9]*+(?![\w.:/-])', most: 4}
           note: 4
       - {id: intent, relevant: {weight: 4}}
       - {id: context, spread: {forward: 0.5, backward: 0.3}}

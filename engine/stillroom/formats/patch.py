@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from operator import eq
 from typing import Any
 
@@ -60,7 +60,7 @@ def patch(content: Content, options: Mapping[str, Any]) -> Document | None:
 
 class _Patch:
     def __init__(self, parts: list[str], items: list[File | int], content: Content, options: Mapping[str, Any]) -> None:
-        self._parts, self._say = parts, content.say
+        self._parts, self._signs, self._say = parts, [part[:1] for part in parts], content.say
         files = [item for item in items if isinstance(item, File)]
         late = patterns(options.get("generated"))
         generated = {f.name for f in files if any(each.search(f.name, content.facts.deadline) for each in late)}
@@ -173,17 +173,16 @@ class _Patch:
 
     def _outlined(self, gap: Sequence[Change]) -> str:
         """The lines that these changes take, and what they change."""
-        lines, spans = sorted(line for change in gap for line in change.lines), list[list[int]]()
-        for line in lines:
-            # Of a replacement that was cut across, some lines between the two sides are shown.
-            between = self._parts[spans[-1][1] + 1 : line] if spans else ()
-            if not spans or (between and any(each.startswith(("+", "-")) for each in between)):
-                spans.append([line, line])
-            spans[-1][1] = line
+        lines = sorted(chain.from_iterable(stretch.lines for change in gap for stretch in change.stretches))
+        # Of a replacement that was cut across, some lines between the two sides are shown.
+        jumps = [(last, first) for last, first in pairwise(lines) if first > last + 1]
+        cuts = [(last, first) for last, first in jumps if {"+", "-"}.intersection(self._signs[last + 1 : first])]
+        ends = [lines[0], *chain.from_iterable(cuts), lines[-1]]
+        spans = zip(ends[::2], ends[1::2], strict=True)
         marker = " ".join(omitted(self._say, first + 1, last + 1) for first, last in spans)
         if not self._outline:
             return marker
-        signs = [self._parts[line][:1] for line in lines]
+        signs = list(map(self._signs.__getitem__, lines))
         counts = {"marker": marker, "added": signs.count("+"), "removed": signs.count("-")}
         sections = list(filter(None, dict.fromkeys(_named(change.hunk.section) for change in gap)))
         named, more = sections[: self._outline], len(sections) - self._outline

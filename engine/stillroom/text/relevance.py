@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from functools import lru_cache
 from itertools import accumulate, pairwise, repeat
 from math import log
@@ -79,8 +79,11 @@ class Index:
     """Texts made ready for any number of queries."""
 
     def __init__(self, texts: Sequence[str]) -> None:
-        parts = list(map(_searchable, texts))  # one by one, as ASCII is far quicker
-        self._text = b" %b " % b"  ".join(parts)
+        parts: Sequence[Sized] = texts
+        if all(map(str.isascii, texts)):
+            self._text = _searchable(f" {'  '.join(texts)} ")
+        else:  # one by one, as ASCII is far quicker
+            self._text = b" %b " % b"  ".join(parts := list(map(_searchable, texts)))
         self._sizes = [len(part) + 2 for part in parts]
         self._ends = list(accumulate(self._sizes))
 

@@ -77,7 +77,7 @@ class Texts:
 
     @cached_property
     def _encoded(self) -> list[bytes]:
-        return list(map(str.encode, self.texts))
+        return list(map(str.encode, self.texts, repeat("utf-8"), repeat("surrogatepass")))
 
     @cached_property
     def framed(self) -> bytes:

@@ -9,6 +9,7 @@ from stillroom.formats.parts.document import Content
 from stillroom.text.column import Column
 
 _UNIT = re.compile(r"(?![eE][-+0-9])[^\W\d_]++|%")
+_PLAIN = "0123456789.-"
 _GROUPED = re.compile(r"[-+]?[0-9]{1,3}(?:([.,])[0-9]{3})*+")
 
 
@@ -38,7 +39,7 @@ def described(name: str, column: Column, content: Content) -> str:
 def _range(column: Column, content: Content) -> str:
     sizes, counts, ordered, numeric = column.sizes, column.counts, column.ordered, column.numeric
     ends = {"low": ordered[0], "high": ordered[-1], "median": column.ranked((numeric - 1) // 2)}
-    units = set(_UNIT.findall(" ".join(ordered)))
+    units = set(_UNIT.findall(" ".join({each.lstrip(_PLAIN) for each in ordered})))
     if len(units) > 1:
         return content.say("column_sizes", **ends)
     mean = fsum([size / numeric * counts[value] for value, size in sizes.items()])

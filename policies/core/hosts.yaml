@@ -41,8 +41,8 @@ settings:
     change:
       families: [edit, editor]
       actions: [str_replace, insert, undo_edit]
-      commands: [sed -i, sed -i.bak, sed -Ei, sed --in-place, perl -i, perl -pi, tee -a, patch, git apply, apply_patch,
-                 applypatch, Add-Content, ed]
+      commands: [sed -i, sed -i.bak, sed -Ei, sed --in-place, perl -i, perl -pi, tee -a, patch, git apply, git am,
+                 apply_patch, applypatch, Add-Content, ed]
       match:
         - '\*\*\* (?:Update|Delete) File: (?P<path>(?:(?!\\n)[^\s''"`])+)'
         # A script in the command line that writes.
@@ -58,6 +58,13 @@ settings:
       match: ['\*\*\* Add File: (?P<path>(?:(?!\\n)[^\s''"`])+)']
     file: '(?=.*[A-Za-z])[^\s*?$|;{}]*\w\Z'
     first_is_no_file: [sed, perl, git]
+    no_file_after:
+      sed: [-e, -f, --expression, --file]
+      perl: [-e]
+      Add-Content: &content [-Value, -Encoding]
+      Set-Content: *content
+      Out-File: *content
+    most_files: {patch: 0, git apply: 0, git am: 0, apply_patch: 0, applypatch: 0, Add-Content: 1, Set-Content: 1, Out-File: 1}
   shell:
     shells: [sh, bash, zsh, dash, ash, ksh, fish, pwsh, powershell, cmd]
     shell_option: '-[a-z]{0,3}c|-[Cc]ommand|/[cC]'

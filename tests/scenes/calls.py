@@ -9,7 +9,8 @@ def effects_of_commands(engine, _):
     marker = engine.policy.say("redacted", kind="key")
     for command in (f"sed -i 's/a/{marker}/' .env", f"echo '{marker}' | tee .env"):
         yield engine.check_call("exec", {"command": command})
-    for command in ("sed -i s/a/b/g shop/tax.py", "make | tee shop/build.log"):
+    edits = ("sed -i s/a/b/g shop/tax.py", "sed -i -e 1d -e s/a/b/g shop/tax.py", "git apply tax.patch")
+    for command in (*edits, "make | tee shop/build.log"):
         call = {"id": "1", "function": {"name": "exec", "arguments": json.dumps({"command": command})}}
         yield engine.capsule([{"role": "assistant", "tool_calls": [call]}])
 

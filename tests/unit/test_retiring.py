@@ -129,6 +129,20 @@ def test_a_record_tells_the_call_and_its_outcome(record_of, messages, expected):
     assert expected in record_of(messages)
 
 
+@pytest.mark.parametrize(
+    ("command", "expected"),
+    [
+        ("git apply x.patch", "- used remote with git apply x.patch:"),
+        ("cat x.patch && git apply x.patch", "- used remote with cat x.patch && git apply x.patch:"),
+        ("cat x.patch; sed -i s/a/b/ a.py", "- changed a.py:"),
+    ],
+)
+def test_a_file_that_was_only_read_is_not_said_to_be_changed(engine, record_of, command, expected):
+    messages = exchange("openai", "x", "Applied.", "remote", {"command": command})
+    assert record_of(messages).startswith(expected)
+    assert "edited x.patch" not in engine.capsule(messages).text
+
+
 def test_a_record_shortens_a_path_only_if_no_other_file_has_its_name(assemble):
     paths = ["src/tax.py", "src/cart.py", "lib/cart.py", "lib/cart.py", "src/tax.py"]
     reads = [message for n, path in enumerate(paths) for message in read(f"r{n}", path)]

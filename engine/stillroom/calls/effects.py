@@ -1,6 +1,7 @@
 """What a call does to files, through a shell too."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from stillroom.calls.call import Call
@@ -26,6 +27,11 @@ class Effects(NamedTuple):
     @property
     def files(self) -> list[str]:
         return [path for path in dict.fromkeys([*self.read, *self.written]) if path != UNNAMED]
+
+    @property
+    def told(self) -> list[str]:
+        """The files that one verb is true of: those written, or else those read."""
+        return [path for path in dict.fromkeys(self.written or self.read) if path != UNNAMED]
 
 
 def effects(call: Call, settings: Settings, deadline: Deadline) -> Effects:
@@ -57,7 +63,10 @@ def _of_line(line: str, around: str, settings: Settings, deadline: Deadline) -> 
 
 
 def _operands(command: Command, known: Mapping[str, Any]) -> list[str]:
-    return [word for word in command[1:] if not word.startswith("-")][command[0] in known["first_is_no_file"] :]
+    program = command[0]
+    pairs = [pair for pair in pairwise(command) if not pair[1].startswith("-")][program in known["first_is_no_file"] :]
+    most = min((most for name, most in known["most_files"].items() if among(command, [name])), default=None)
+    return [word for before, word in pairs if before not in known["no_file_after"].get(program, ())][:most]
 
 
 def _in_text(text: str, known: Mapping[str, Any], deadline: Deadline) -> dict[str, list[str]]:

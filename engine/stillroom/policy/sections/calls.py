@@ -50,6 +50,11 @@ SETTINGS = {
         replace=_signs("Calls that write a whole file."),
         file=pattern("A command's argument that could be a file."),
         first_is_no_file=array("Programs whose first argument is a script or a subcommand.", _WORDS),
+        no_file_after=mapping("By program, the options whose value is not such a file.", array("Options.", _WORDS)),
+        most_files=mapping(
+            "By command, how many of its first arguments are such files: 0 if it is given a patch to apply.",
+            integer("How many.", 0),
+        ),
     ),
 }
 

@@ -58,5 +58,5 @@ def _call(event: Event, policy: Policy, deadline: Deadline) -> Event:
     settings, part = policy.settings, event.part
     call, size = Call(part.tool, part.args), settings["capsule"]["note_chars"]
     command, done = "" if call.paths(settings) else call.command_line(settings), effects(call, settings, deadline)
-    files = [one_line(path[:size]) for path in done.written or done.read if path]
+    files = [one_line(path[:size]) for path in done.told]
     return Event(event.message, part, part.tool, call.family(settings), command, part.args, files, done)

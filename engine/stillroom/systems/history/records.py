@@ -127,8 +127,8 @@ class Records:
             command = _ends(self._say("history_line_break").join(line.strip().splitlines()), size)
             purpose = one_line(" ".join(str(args[name]) for name in self._settings["purpose_args"] if name in args))
             return self._say("history_ran", command=command, purpose=_ends(purpose, size)).strip()
-        if exchange.files:
-            files = list(map(self._named, effects(call, settings, self._policy.deadline()).files))
+        if exchange.effects.told:
+            files = list(map(self._named, effects(call, settings, self._policy.deadline()).told))
             if exchange.kind == "read":  # such as the range of lines
                 files += _values({name: value for name, value in args.items() if not isinstance(value, str)})
             done = "replaced" if exchange.effects.replace else exchange.kind

@@ -29,4 +29,9 @@ def outcome_of(call: Call, output: str, done: Effects, policy: Policy) -> Outcom
     if call.failed or (goes_by_words and pattern(signs["failed"]).match(output, deadline)):
         return Outcome("failed", spoken, is_unconfirmed=family == "shell")  # it may have failed after the change
     is_edit = bool(done.written) and family != "shell"
-    return Outcome("", spoken, is_edit and not pattern(signs["written"]).match(output, deadline))
+    return Outcome("", spoken, is_edit and not confirms_a_change(output, policy))
+
+
+def confirms_a_change(output: str, policy: Policy) -> bool:
+    written = pattern(policy.settings["capsule"]["outcomes"]["written"])
+    return bool(written.match(output, policy.deadline(len(output))))

@@ -8,6 +8,7 @@ from typing import Literal
 
 from stillroom.calls.call import Call
 from stillroom.calls.effects import effects
+from stillroom.systems.capsule.outcomes import confirms_a_change
 from stillroom.systems.capsule.questions import options_in
 from stillroom.systems.capsule.record import Part, one_line
 from stillroom.systems.history.desk import Desk
@@ -166,8 +167,7 @@ class Records:
         deadline = self._policy.deadline(len(output))
         output = ToolResult(output, exchange.call, self._policy).plain  # out of any envelope, and without colours
         writes = exchange.kind == "write" or exchange.lists_tasks
-        written = pattern(self._policy.settings["capsule"]["outcomes"]["written"])
-        if writes and not state and exchange.family != "shell" and written.match(output, deadline):
+        if writes and not state and exchange.family != "shell" and confirms_a_change(output, self._policy):
             return []
         lines = pattern(self._settings["frame"]).sub("", output, deadline).strip().split("\n")
         if sum(map(len, lines)) <= size or not lines[1:]:

@@ -50,6 +50,7 @@ settings:
       purpose_args: [description, justification, explanation]
       reasoning_tokens: 120
       quote_chars: 70
+      refusal_chars: 1000
       tokens: 20
       frame: '^(?:</?[\w-]+>|<returncode>.*|(?:Exit code:?|Command exited with code) -?[0-9]+)$\n?'
       alarm: '^\W{0,9}(?:\w+\W{1,3})?(?:ERROR|FAIL(?:ED)?|FATAL|panic:|(?i:error|fatal)[:\[ ]|ERR!|[\w.]+(?:Error|Exception):)|: (?:fatal )?error\b|\b(?:[1-9][0-9]* failed|timed out|command not found)\b'

@@ -219,6 +219,12 @@ def history_that_was_refused(engine, _):
 
 
 @scene()
+def history_with_a_users_refusal(engine, _):
+    refused = exchange("openai", "no", f"User rejected this. {prose(0, 3)}")
+    yield assembled(engine, [user("Count the crates."), *refused, *loop("openai", 6)], compact=True)
+
+
+@scene()
 def history_with_a_request_too_long(engine, _):
     yield assembled(engine, [user(prose(0, 100))], token_budget=600)
 

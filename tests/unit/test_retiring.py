@@ -179,6 +179,36 @@ def test_what_came_back_from_the_user_through_a_tool_stays(assemble, tool, outpu
     assert (sent.compacted, sent.messages[1:3]) == (True, spoken)
 
 
+REASON = "Keep the old tables until March, since billing still reads them.\n\n  - Use a view, and ask Ines first."
+
+
+@pytest.mark.parametrize(
+    ("tool", "opening", "is_flagged"),
+    [
+        ("exec", "The operator stopped this call.", True),
+        ("lookup", "Vom Benutzer abgelehnt:", True),
+        ("exec", "User rejected this.", False),
+        ("exec", "Error: the reviewer says no.", False),
+        ("edit", "Änderung abgelehnt.", False),
+    ],
+)
+@pytest.mark.parametrize("beside", [[], [{"type": "text", "text": "Go on."}]], ids=["retired", "masked"])
+def test_a_refusal_in_an_unknown_wording_is_kept_whole(assemble, tool, opening, is_flagged, beside):
+    output = f"{opening} {REASON} {prose('why', 3)}"
+    call, result = exchange("anthropic", "q", output, tool, {"path": "a.py"} if tool == "edit" else None)
+    result["content"] = [result["content"][0] | {"is_error": is_flagged}, *beside]
+    sent = assemble([TASK, call, result, *loop("anthropic", 6)], "s", compact=True).messages
+    if beside:
+        assert sent[1:3] == [call, result]
+    else:
+        assert json.dumps(output, ensure_ascii=False) in text_of(sent, "assistant")
+
+
+@pytest.mark.parametrize("output", [f"Exit code 1\n{REASON}", f"Error: {REASON} {prose(0, 40)}", REASON])
+def test_what_ran_or_is_long_is_not_taken_for_a_refusal(record_of, output):
+    assert "billing still reads them.\\n" not in record_of(exchange("openai", "x", output))
+
+
 def test_the_users_words_beside_a_result_stay(assemble):
     call, result = exchange("anthropic", "x", prose("x", 60))
     result["content"].append({"type": "text", "text": "Stop after this one."})

@@ -75,7 +75,10 @@ SETTINGS = {
             call_chars=integer("A longer command or list of arguments is shown by its two ends.", 10, 100_000),
             purpose_args=array("Arguments in which a call says what its command is for.", text("A name.")),
             reasoning_tokens=integer("Reasoning beside a call that is over twice this size is cut to it.", 10),
-            quote_chars=integer("The longest quotation from an output.", 10, 10_000),
+            refusal_chars=integer(
+                "Up to this length, a failure without an exit code is quoted whole: it may be the user's refusal.", 0
+            ),
+            quote_chars=integer("The longest quotation from any other output.", 10, 10_000),
             tokens=integer("The estimated size of a record or a marker, beside what it quotes of its call.", 1, 1000),
             frame=pattern("What a host puts around an output. A record neither counts nor quotes it."),
             alarm=pattern("A line that tells of a failure. Unless a command exited with 0, its last is quoted."),

@@ -170,6 +170,8 @@ class Records:
         if writes and not state and exchange.family != "shell" and confirms_a_change(output, self._policy):
             return []
         lines = pattern(self._settings["frame"]).sub("", output, deadline).strip().split("\n")
+        if exchange.may_be_refusal and lines[0]:
+            return [_escaped("\n".join(output.strip().splitlines()))]  # JSON would leave some line breaks raw
         if sum(map(len, lines)) <= size or not lines[1:]:
             return [_quoted(" ".join(lines), size) if lines[0] else self._say("history_no_output")]
         gist = [self._say("history_lines", lines=len(lines))]
@@ -192,8 +194,12 @@ def _ends(text: str, size: int) -> str:
 
 
 def _quoted(text: str, size: int) -> str:
-    """Escaped, so that it ends where we say it does."""
-    return json.dumps(_ends(one_line(text), size), ensure_ascii=False)
+    return _escaped(_ends(one_line(text), size))
+
+
+def _escaped(text: str) -> str:
+    """So that it ends where we say it does."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 def _whole_words(text: str) -> str:

@@ -124,6 +124,12 @@ class Exchange:
         return bool(self.outcome.spoken) or self.meets(self._policy.settings["history"]["never_retired"])
 
     @cached_property
+    def may_be_refusal(self) -> bool:
+        """In any wording, a refusal is short, reports no success, and has no exit code since nothing ran."""
+        is_short = len(self.output.text) <= self._policy.settings["history"]["records"]["refusal_chars"]
+        return is_short and self.call.exit_code is None and bool(self.outcome.state or self.outcome.is_unconfirmed)
+
+    @cached_property
     def milestone(self) -> float:
         """What is left of the worth of earlier steps, if this one ends a task."""
         milestones = self._policy.settings["history"]["worth"]["milestones"].values()

@@ -91,12 +91,14 @@ class Appraisal:
         worths = [self._of(each, position) + self._lent[each.name] for each in round_.exchanges]
         if not round_.is_spoken:
             quoted = sum(min(each.call_tokens, self._call_tokens) for each in round_.exchanges if each.kind != "write")
+            quoted += sum(self._size(each) for each in round_.exchanges if each.may_be_refusal)
             left = int(round_.narration_tokens + quoted + self._frame * max(len(round_.exchanges), 1))
             other = size - left if not round_.exchanges else sum(each.form.other_tokens for each in round_.entries)
             worth = sum(worths) + self._faded("other", max(other, 0), position)
             yield Move(position, round_, (), size - left, worth, left)
         for each, worth in zip(round_.exchanges, worths, strict=True):
-            if (saving := self._size(each) - 2 * self._frame) > 0 and each.takes_text and not each.stays:
+            saving = self._size(each) - 2 * self._frame
+            if saving > 0 and each.takes_text and not (each.stays or each.may_be_refusal):
                 yield Move(position, round_, [each], saving, worth, size - saving)
 
     def _of(self, exchange: Exchange, position: int) -> float:

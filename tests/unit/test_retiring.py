@@ -27,6 +27,7 @@ from conversations import (
 )
 from stillroom import Engine
 from stillroom.systems.history import Bill, Prices
+from stillroom.systems.history.rounds import Exchange
 
 every_dialect = pytest.mark.parametrize("dialect", DIALECTS)
 TASK = user("Count the crates.")
@@ -148,6 +149,22 @@ def test_a_record_shortens_a_path_only_if_no_other_file_has_its_name(assemble):
     reads = [message for n, path in enumerate(paths) for message in read(f"r{n}", path)]
     record = assemble([TASK, *reads, *loop("openai", 6)], "s", compact=True).messages[1]["content"]
     assert re.findall(r"read (\S+):", record) == [*paths[:4], "tax.py"]
+
+
+def test_a_path_that_was_taken_back_no_longer_makes_a_name_ambiguous(assemble):
+    reads = [TASK, *read("a", "src/tax.py"), *read("b", "src/tax.py")]
+    for later, expected in [(read("c", "lib/tax.py"), "src/tax.py"), ([], "tax.py")]:
+        record = assemble([*reads, *later, *loop("openai", 6)], "s", compact=True).messages[1]["content"]
+        assert re.findall(r"read (\S+):", record)[1] == expected
+
+
+def test_a_compaction_does_not_look_at_the_paths_of_retired_steps(assemble, monkeypatch):
+    messages, seen = [TASK, *(message for n in range(60) for message in read(n, "src/tax.py"))], set()
+    assemble(messages[:81], "s", compact=True)
+    paths = Exchange.paths.func
+    monkeypatch.setattr(Exchange, "paths", property(lambda each: seen.add(each.entry.index) or paths(each)))
+    assert assemble(messages, "s", compact=True).compacted
+    assert min(seen) > 60
 
 
 def test_a_records_ref_gives_the_call_and_its_output(engine, record_of):

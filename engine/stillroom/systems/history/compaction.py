@@ -13,7 +13,7 @@ from stillroom.systems.history.rounds import Exchange, Round
 
 
 def compact(desk: Desk, layout: Layout, draft: Draft) -> Plan:
-    last, transcript, records = layout.plan, layout.transcript, Records(desk, layout.transcript)
+    last, transcript, records = layout.plan, layout.transcript, Records(desk, layout.transcript.namesakes)
     fates = {each.span: records.retired(each) for each in sorted(draft.retired, key=lambda each: each.start)}
     fates |= {each.span: records.retold(each, tokens) for each, tokens in draft.retold.items()}
     fates |= {each.span: Fate("gone") for each in draft.dropped}
@@ -68,7 +68,7 @@ def _repointed(desk: Desk, rounds: Sequence[Round], plan: Plan, changed: dict[st
 
 def restore(desk: Desk, layout: Layout) -> None:
     """Stores again what was evicted while the session lay idle. The caller's history still holds it all."""
-    plan, transcript, records = layout.plan, layout.transcript, Records(desk, layout.transcript)
+    plan, transcript, records = layout.plan, layout.transcript, Records(desk, layout.transcript.namesakes)
     outputs = {swap.ref: each for each in transcript.exchanges if (swap := plan.swap(each)) and swap.ref}
     rounds = {ref: each for each in transcript.rounds if not plan.shows(each) for ref in plan.fates[each.span].refs}
     missing = desk.store.originals.missing([*outputs, *rounds], desk.session)

@@ -1,9 +1,7 @@
 """The words that stand for what has left a request. They tell of calls in the past tense, never in a call's form."""
 
 import json
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import Literal
 
 from stillroom.calls.call import Call
@@ -13,9 +11,9 @@ from stillroom.systems.capsule.questions import options_in
 from stillroom.systems.capsule.record import Part, one_line
 from stillroom.systems.history.desk import Desk
 from stillroom.systems.history.entries import Swap
+from stillroom.systems.history.namesakes import Namesakes
 from stillroom.systems.history.plan import Fate
 from stillroom.systems.history.rounds import Exchange, Round
-from stillroom.systems.history.transcript import Transcript
 from stillroom.systems.results.facts import ToolResult
 from stillroom.text.patterns import Deadline, pattern
 from stillroom.text.refs import ref_of
@@ -24,8 +22,8 @@ from stillroom.text.refs import ref_of
 class Records:
     """Everything is made from the redacted form in which messages are stored."""
 
-    def __init__(self, desk: Desk, transcript: Transcript) -> None:
-        self._transcript = transcript
+    def __init__(self, desk: Desk, namesakes: Namesakes) -> None:
+        self._namesakes = namesakes
         self._desk, self._policy, self._say = desk, desk.policy, desk.policy.say
         self._settings = desk.policy.settings["history"]["records"]
         self._refs: list[str] = []
@@ -146,14 +144,7 @@ class Records:
         """A path is spelled out once, or every time if another file has the same name."""
         name, is_known = path.rpartition("/")[2], path in self._spelled
         self._spelled.add(path)
-        return name if is_known and all(map(path.endswith, self._paths_by_name[name])) else path
-
-    @cached_property
-    def _paths_by_name(self) -> dict[str, set[str]]:
-        found = defaultdict(set)
-        for path in {path for each in self._transcript.exchanges for path in each.paths}:
-            found[path.rpartition("/")[2]].add(path)
-        return found
+        return name if is_known and all(map(path.endswith, self._namesakes.named(name))) else path
 
     def _outcome(self, exchange: Exchange, output: str) -> str:
         state, code = exchange.outcome.state, exchange.call.exit_code

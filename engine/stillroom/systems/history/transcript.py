@@ -11,6 +11,7 @@ from stillroom.errors import InputError
 from stillroom.policy.model import Policy
 from stillroom.systems.capsule.authors import is_ours, own_words
 from stillroom.systems.history.entries import HistoryEntry, digest, fingerprint, written
+from stillroom.systems.history.namesakes import Namesakes
 from stillroom.systems.history.rounds import Exchange, Round
 from stillroom.text.values import Json
 
@@ -37,6 +38,7 @@ class Transcript:
         self.entries: list[HistoryEntry] = []
         self.rounds: list[Round] = []
         self.exchanges: list[Exchange] = []
+        self.namesakes = Namesakes(self.exchanges)
         self.marked: set[int] = set()
         """The messages that have a cache mark."""
         self.admitted = 0

@@ -60,6 +60,12 @@ def test_stats_shows_sessions_requests_and_changes(ledger, cli):
     assert json.loads(cli("stats", "--reset", "--json").stdout)["reported"] == []
 
 
+def test_stats_says_that_nothing_is_recorded_for_an_unknown_session(cli):
+    told = cli("stats", "--session", "nobody")
+    assert (told.returncode, told.stdout) == (0, "Nothing is recorded for the session 'nobody'.\n")
+    assert cli("stats", "--session", "nobody", "--json").stdout == cli("stats", "--json").stdout
+
+
 def test_stats_lists_the_tenants_and_shows_one(engine, cli):
     theirs = Engine(engine.policy, store=engine.store.for_tenant("ana-0f3c"))
     Ledger(theirs.context).record("her-session", [], [])

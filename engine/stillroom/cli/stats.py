@@ -57,7 +57,10 @@ def command(
         reported = {"reported": [each.as_json() for each in sessions], "requests": [it.as_json() for it in requests]}
         shared.write_json({"total": total.as_json(), **listed, **reported, "tenants": tenants})
         return
-    _print_rules(rules, total)
+    if session and not (rules or sessions):
+        shared.write(f"Nothing is recorded for the session '{session}'.\n")
+    else:
+        _print_rules(rules, total)
     if sessions:
         _print_sessions(sessions)
     if requests:

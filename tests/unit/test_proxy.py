@@ -5,10 +5,12 @@ import gzip
 import json
 import re
 import socket
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from http.client import HTTPConnection, IncompleteRead
+from importlib import import_module
 
 import pytest
 
@@ -164,6 +166,28 @@ def test_an_unchanged_request_keeps_its_bytes(client, provider):
     client.post("openai", gzip.compress(content), content_encoding="gzip")
     assert [request.content for request in provider.requests] == [content, content]
     assert "content-encoding" not in provider.requests[1].headers
+
+
+def compressed(content, encoding):
+    zstd = "compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd"
+    return import_module({"br": "brotli", "zstd": zstd}.get(encoding, encoding)).compress(content)
+
+
+@pytest.mark.parametrize("encoding", ["gzip", "zstd", "br"])
+def test_a_compressed_request_is_redacted_and_bounded(proxied, provider, encoding):
+    with proxied(max_body_mb=1) as client:
+        for content, status in [(json.dumps(body("responses")).encode(), 200), (b" " * 2**21, 413)]:
+            assert client.post("responses", compressed(content, encoding), content_encoding=encoding)[0] == status
+    (request,) = provider.requests
+    assert (TOKEN.encode() in request.content, b"Fix the build." in request.content) == (False, True)
+
+
+@pytest.mark.parametrize("path", ["openai", "/v1/batches"])
+@pytest.mark.parametrize("encoding", ["x-gzip", "gzip, br"])
+def test_an_encoding_that_is_not_taken_off_is_refused_by_name(client, provider, path, encoding):
+    status, said = client.post(path, gzip.compress(json.dumps(body("openai")).encode()), content_encoding=encoding)
+    assert (status, provider.requests) == (415, [])
+    assert f"'{encoding}'; send it uncompressed" in json.loads(said)["error"]["message"]
 
 
 @pytest.mark.parametrize(

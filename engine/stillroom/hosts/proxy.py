@@ -29,6 +29,7 @@ _NOT_FORWARDED = {
     *("connection", "keep-alive", "te", "trailer", "upgrade", "proxy-authorization", "proxy-connection", "expect"),
     *("host", "content-length", "transfer-encoding", "content-encoding", "accept-encoding", SESSION_HEADER),
 }
+_ENCODINGS = ("gzip", "deflate", "br", "zstd")  # aiohttp takes these off, and leaves any other on without a word
 _Rewritten = tuple[Outgoing, bytes]
 _Shorter = Callable[[str], Awaitable[_Rewritten | None]]
 
@@ -112,6 +113,10 @@ class _Relay:
             return await self._failed(403, "address the proxy as 127.0.0.1 or localhost")
         if request.headers.get("upgrade", "").lower() == "websocket":  # 426 makes Codex turn to HTTP at once
             return await self._failed(426, "the proxy takes no WebSockets; use HTTP")
+        encoding = ", ".join(request.headers.getall("content-encoding", ()))
+        if encoding.lower() not in ("", "identity", *_ENCODINGS):  # such a body could not be checked for secrets
+            remedy = f"send it uncompressed, or in one of {', '.join(_ENCODINGS)}"
+            return await self._failed(415, f"the request's body has the Content-Encoding {encoding!r}; {remedy}")
         try:
             content = await request.read()
             if self._endpoint:

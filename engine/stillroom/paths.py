@@ -14,6 +14,11 @@ SCHEMAS = _DATA / "schemas"
 PathLike = str | os.PathLike[str]
 
 
+def is_shipped(policy: PathLike) -> bool:
+    """Whether a policy file is built in. Links are not followed."""
+    return Path(policy).is_relative_to(POLICIES)
+
+
 def state_folder(chosen: PathLike | None = None) -> Path:
     if named := chosen or os.environ.get("STILLROOM_STATE_DIR"):
         return Path(named).expanduser().absolute()

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from stillroom.paths import DEFAULT_POLICY, POLICIES
+from stillroom.paths import DEFAULT_POLICY, POLICIES, is_shipped
 from stillroom.policy import retired, yamlfile
 from stillroom.policy.problems import PolicyError, Problem, close_spelling
 from stillroom.policy.yamlfile import YamlFile
@@ -22,7 +22,7 @@ def built_in_names() -> list[str]:
 
 def is_built_in(file: YamlFile) -> bool:
     """Text that came from no file is never built in, whatever its name and the working directory."""
-    return bool(file.digest) and file.real_path.is_relative_to(POLICIES)
+    return bool(file.digest) and is_shipped(file.real_path)
 
 
 class Layers:

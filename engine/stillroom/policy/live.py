@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from threading import Lock
 
-from stillroom.paths import DEFAULT_POLICY, POLICIES, PathLike, policy_file, replace_file, state_folder
+from stillroom.paths import DEFAULT_POLICY, PathLike, is_shipped, policy_file, replace_file, state_folder
 from stillroom.policy import loader
 from stillroom.policy.model import Policy
 from stillroom.policy.problems import PolicyError
@@ -40,7 +40,7 @@ class LivePolicy:
             if not self._policy or before != self._watched:
                 self._policy, suspects = self._reloaded(file)
                 sources = (Path(name) for name in self._policy.document["sources"])
-                stamps = _stamps([file, *suspects, *(each for each in sources if not each.is_relative_to(POLICIES))])
+                stamps = _stamps([file, *suspects, *(each for each in sources if not is_shipped(each))])
                 self._watched = {path: before.get(path, stamp) for path, stamp in stamps.items()}
             return self._policy
 

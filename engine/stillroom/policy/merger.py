@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from stillroom.evaluator.program import operator_of
 from stillroom.evaluator.steps import STEPS
-from stillroom.paths import POLICIES
+from stillroom.paths import is_shipped
 from stillroom.policy import edits, retired
 from stillroom.policy.layers import is_built_in
 from stillroom.policy.problems import Problem, suggestion
@@ -132,7 +132,7 @@ class Merger:
         return is_taken and not is_built_in(self._file) and key not in reserved_ids()
 
     def _was_set_by_built_in(self, key: str) -> bool:
-        return bool(place := self._origins.get(key)) and Path(place[0]).is_relative_to(POLICIES)
+        return bool(place := self._origins.get(key)) and is_shipped(place[0])
 
     def _step_aside(self, target: _Target, path: KeyPath) -> None:
         """Renames a built-in entry or group, also where other built-ins refer to it."""

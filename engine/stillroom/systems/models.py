@@ -3,13 +3,12 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from math import ceil
-from pathlib import Path
 from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 from stillroom.dialects import Dialect, Message
 from stillroom.errors import StoreError
-from stillroom.paths import POLICIES
+from stillroom.paths import is_shipped
 from stillroom.policy.model import Policy
 from stillroom.spec import Settings
 from stillroom.store.protocol import owner_of
@@ -36,7 +35,7 @@ def prices(policy: Policy, model: str | None = None, ttl: str | None = None) -> 
 
 
 def _is_users(policy: Policy, key: str) -> bool:
-    return not Path(policy.origin(key).file).is_relative_to(POLICIES)
+    return not is_shipped(policy.origin(key).file)
 
 
 class Gauge(NamedTuple):

@@ -11,7 +11,7 @@ from stillroom.authoring.calls import call_of
 from stillroom.authoring.explain import Explanation, explain
 from stillroom.authoring.lints import lint
 from stillroom.authoring.subjects import Subject
-from stillroom.paths import POLICIES
+from stillroom.paths import POLICIES, is_shipped
 from stillroom.policy import yamlfile
 from stillroom.policy.layers import Layers, built_in_names
 from stillroom.policy.model import Policy
@@ -42,7 +42,7 @@ class InUse(NamedTuple):
 
     @property
     def is_built_in(self) -> bool:
-        return self.file.resolve().is_relative_to(POLICIES)
+        return is_shipped(self.file.resolve())
 
     @property
     def draft_name(self) -> str:
@@ -131,5 +131,5 @@ def _result(found: Explanation, in_use: InUse) -> Json:
 def _located(place: Place, in_use: InUse) -> Json:
     """Without a file if the place is in the editor."""
     path = Path(place.file)
-    name = path.relative_to(POLICIES).as_posix() if path.is_relative_to(POLICIES) else path.name
+    name = path.relative_to(POLICIES).as_posix() if is_shipped(path) else path.name
     return {"line": place.line, "column": place.column, "file": None if place.file == in_use.draft_name else name}

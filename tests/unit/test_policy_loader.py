@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from stillroom import Engine, PolicyError
 from stillroom.authoring.yamltext import block, inline
 from stillroom.paths import POLICIES
-from stillroom.policy import loader, merger, yamlfile
+from stillroom.policy import clashes, loader, yamlfile
 
 
 def problems_of(text):
@@ -257,7 +257,7 @@ def test_a_slip_is_reported_on_its_own_line(text, line, words):
 
 
 def test_a_later_built_in_entry_gives_up_its_id(monkeypatch, default_policy):
-    monkeypatch.setattr(merger, "reserved_ids", list)
+    monkeypatch.setattr(clashes, "reserved_ids", list)
     policy = loader.from_text("version: 1\nrules: [{id: pytest, when: {tool: mine}}]")
     assert ids(policy) == ["pytest", *(each.replace("pytest", "built-in/pytest") for each in ids(default_policy))]
     assert policy.origin("rules.built-in/pytest.steps.0") == default_policy.origin("rules.pytest.steps.0")

@@ -7,7 +7,7 @@ import pytest
 
 from authoring_support import policy
 from stillroom import Engine, formats
-from stillroom.policy import loader, merger, retired
+from stillroom.policy import clashes, loader, retired
 from stillroom.policy.schema import policy_schema
 
 RELEASED = json.loads((Path(__file__).parents[1] / "fixtures" / "policy-0.2.0.json").read_bytes())
@@ -101,7 +101,7 @@ def test_what_moved_is_carried_over_and_what_went_is_a_notice(moved, write_polic
 
 
 def test_only_released_groups_are_replaced_by_name():
-    assert {name for name in merger.reserved_ids() if name.startswith("groups.")} == {
+    assert {name for name in clashes.reserved_ids() if name.startswith("groups.")} == {
         f"groups.{name}" for name in RELEASED["groups"]
     }
 

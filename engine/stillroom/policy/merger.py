@@ -1,40 +1,18 @@
 """Applies one file after another to a policy."""
 
 from collections.abc import Iterator, Mapping
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from stillroom.evaluator.program import operator_of
 from stillroom.evaluator.steps import STEPS
-from stillroom.paths import is_shipped
 from stillroom.policy import edits, retired
-from stillroom.policy.layers import is_built_in
+from stillroom.policy.clashes import Clashes
 from stillroom.policy.problems import Problem, suggestion
+from stillroom.policy.targets import Target
 from stillroom.policy.yamlfile import KeyPath, YamlFile
 from stillroom.spec import listed
 
 _LAYER_KEYS = ("version", "extends", "disable", "override", "settings", "phrases", "groups")
-_REFERRING = {"groups": "use", "classifiers": "kind"}
-
-
-class _Target(NamedTuple):
-    """What an id names: an entry, a group, or a step of either."""
-
-    kind: str
-    name: str
-    holder: dict[str, Any]
-    """The entry, or the mapping of all groups."""
-    step: str = ""
-
-    @property
-    def field(self) -> str:
-        """Where the holder has the steps."""
-        return self.name if self.kind == "groups" else "steps"
-
-    @property
-    def prefix(self) -> str:
-        """Of the origins of the holder's fields."""
-        return "groups" if self.kind == "groups" else f"{self.kind}.{self.name}"
 
 
 class Merger:
@@ -45,8 +23,9 @@ class Merger:
         self.targets: list[tuple[str, KeyPath, str, str]] = []
         """For each `override` and `disable`: its file and path, the key of what it names, and any step's operator."""
         self._origins = self.document["origins"]
-        self._known: dict[str, _Target] = {}
+        self._known: dict[str, Target] = {}
         """Each entry by `id` and by `kind.id`, and each group by `groups.name`."""
+        self._clashes = Clashes(self._known, self._origins)
 
     def apply(self, file: YamlFile, checked: bool) -> None:
         self._file, self._checked = file, checked
@@ -54,10 +33,10 @@ class Merger:
         for name in file.part(dict, "phrases"):
             self._set(self.document["phrases"], "phrases", name, ("phrases", name))
         for key, name, sign in edits.in_order(file.part(dict, "groups")):
-            if not sign and self._gives_way(f"groups.{name}"):
-                self._step_aside(self._known[f"groups.{name}"], ("groups", key))
+            if not sign and self._clashes.gives_way(f"groups.{name}", file):
+                self.notices.append(self._clashes.step_aside(f"groups.{name}", file, ("groups", key)))
             self._set(self.document["groups"], "groups", name, ("groups", key), sign)
-            self._known[f"groups.{name}"] = _Target("groups", name, self.document["groups"])
+            self._known[f"groups.{name}"] = Target("groups", name, self.document["groups"])
         for position, name in enumerate(listed(file.at(["disable"]))):
             if target := self._target(("disable", position), str(name)):
                 self._disable(target)
@@ -113,57 +92,20 @@ class Merger:
         added = []
         for position, source in _identified(self._file, kind):
             entry, path = dict(source), (kind, position)
-            if self._gives_way(key := f"{kind}.{entry['id']}"):
-                self._step_aside(self._known[key], (*path, "id"))
+            if self._clashes.gives_way(key := f"{kind}.{entry['id']}", self._file):
+                self.notices.append(self._clashes.step_aside(key, self._file, (*path, "id")))
             elif key in self._known:
                 first = self._origins[key]
                 fix = "choose another id, or change that entry under 'override'"
                 self._complain((*path, "id"), f"the id is taken at {first[0]}:{first[1]}", fix)
                 continue
-            self._known[entry["id"]] = self._known[key] = _Target(kind, entry["id"], entry)
+            self._known[entry["id"]] = self._known[key] = Target(kind, entry["id"], entry)
             self._note(key, path, entry)
             added.append(entry)
         added.sort(key=_priority, reverse=True)
         self.document["entries"][kind] = added + self.document["entries"].get(kind, [])
 
-    def _gives_way(self, key: str) -> bool:
-        """A policy may be older than the built-in whose name it uses. Only the first release's names are reserved."""
-        is_taken = key in self._known and self._was_set_by_built_in(key)
-        return is_taken and not is_built_in(self._file) and key not in reserved_ids()
-
-    def _was_set_by_built_in(self, key: str) -> bool:
-        return bool(place := self._origins.get(key)) and is_shipped(place[0])
-
-    def _step_aside(self, target: _Target, path: KeyPath) -> None:
-        """Renames a built-in entry or group, also where other built-ins refer to it."""
-        moved = target._replace(name=f"built-in/{target.name}")
-        old, new = f"{target.kind}.{target.name}", f"{target.kind}.{moved.name}"
-        if target.kind == "groups":
-            target.holder[moved.name] = target.holder.pop(target.name)
-        else:
-            target.holder["id"], self._known[moved.name] = moved.name, moved
-        self._known[new] = moved
-        del self._known[old]
-        for key in [key for key in self._origins if f"{key}.".startswith(f"{old}.")]:
-            self._origins[new + key.removeprefix(old)] = self._origins.pop(key)
-        if word := _REFERRING.get(target.kind):
-            self._redirect(word, {target.name: moved.name})
-        message = f"'{old}' is built in too; that one is kept beside yours, as '{moved.name}'"
-        fix = f"choose another name, or change '{old}' under 'override'"
-        self.notices.append(self._file.problem(path, message, fix, key=True)._replace(check="retired"))
-
-    def _redirect(self, word: str, names: Mapping[str, str]) -> None:
-        for target in self._known.values():
-            if self._was_set_by_built_in(f"{target.prefix}.when") and "when" in target.holder:
-                target.holder["when"] = _renamed(target.holder["when"], word, names)
-            if isinstance(steps := target.holder.get(target.field), list):
-                key = f"{target.prefix}.{target.field}"
-                target.holder[target.field] = [
-                    _renamed(step, word, names) if self._was_set_by_built_in(f"{key}.{position}") else step
-                    for position, step in enumerate(steps)
-                ]
-
-    def _target(self, path: KeyPath, name: str) -> _Target | None:
+    def _target(self, path: KeyPath, name: str) -> Target | None:
         if name in self._known:
             return self._known[name]
         owner, _, step = name.rpartition(".")
@@ -186,7 +128,7 @@ class Merger:
             self._complain(path, f"no inherited entry is called '{name}'", suggestion(name, [*self._known, *steps]))
         return None
 
-    def _disable(self, target: _Target) -> None:
+    def _disable(self, target: Target) -> None:
         if target.step:
             self._remove(target.holder, target.prefix, target.field, target.step)
         elif target.kind == "groups":
@@ -195,7 +137,7 @@ class Merger:
             entries = self.document["entries"]
             entries[target.kind] = [each for each in entries[target.kind] if each is not target.holder]
 
-    def _override(self, target: _Target, path: KeyPath, changes: Mapping[str, Any]) -> None:
+    def _override(self, target: Target, path: KeyPath, changes: Mapping[str, Any]) -> None:
         if target.step:
             self._tune(target, path, changes)
             return
@@ -216,7 +158,7 @@ class Merger:
                     target.holder.setdefault(field, [])
                 self._set(target.holder, target.prefix, field, (*path, key), sign)
 
-    def _tune(self, target: _Target, path: KeyPath, changes: Mapping[str, Any]) -> None:
+    def _tune(self, target: Target, path: KeyPath, changes: Mapping[str, Any]) -> None:
         """The keys beside the id are options of the step's operator, or its `when`."""
         steps, position = list(target.holder[target.field]), _step_ids(target).index(target.step)
         step = steps[position]
@@ -258,7 +200,7 @@ class Merger:
         self.problems += found
         return not found
 
-    def _record(self, target: _Target, path: KeyPath, operator: str = "") -> None:
+    def _record(self, target: Target, path: KeyPath, operator: str = "") -> None:
         self.targets.append((self._file.name, path, f"{target.kind}.{target.name}", operator))
 
     def _complain(self, path: KeyPath, message: str, fix: str) -> None:
@@ -276,20 +218,7 @@ class Merger:
                     self._note(f"{key}.{position}", (*path, position))
 
 
-def reserved_ids() -> list[str]:
-    return Path(__file__).with_name("reserved_ids.txt").read_text("utf-8").split()
-
-
-def _renamed(value: Any, word: str, names: Mapping[str, str], key: str = "") -> Any:
-    """A copy with new names under each key `word`."""
-    if isinstance(value, dict):
-        return {name: _renamed(inner, word, names, name) for name, inner in value.items()}
-    if isinstance(value, list):
-        return [_renamed(item, word, names, key) for item in value]
-    return names.get(value, value) if key == word else value
-
-
-def _step_ids(target: _Target) -> list[str | None]:
+def _step_ids(target: Target) -> list[str | None]:
     return [step.get("id") if isinstance(step, dict) else None for step in listed(target.holder.get(target.field))]
 
 

@@ -3,6 +3,7 @@ version: 1
 settings:
   gateway:
     recall_tools: ['*recall']
+    search_args: [query]
     script_tools: [exec]
     session_headers: [thread-id, x-claude-code-session-id, x-opencode-session, x-session-affinity, x-session-id,
                       session-id, session_id]

@@ -13,4 +13,6 @@ def gateway(engine, folder):
         outgoing = Gateway(engine, can_recall).rewrite(body, Endpoint("openai"), headers, scope=str(can_recall))
         yield outgoing.session, outgoing.sent
     yield Gateway(engine, True).rewrite(body, Endpoint("openai"), {"x-openai-subagent": "guardian"}).mode
+    memory = {"name": "recall", "parameters": {"properties": {"query": {}}}}
+    yield Gateway(engine).rewrite(body | {"tools": [memory]}, Endpoint("openai"), {}).mode
     yield Gateway(engine).is_too_long("prompt is too long")

@@ -112,8 +112,9 @@ class Gateway:
     def _why_whole(self, body: Json, tools: Sequence[Json]) -> str:
         if body.get("previous_response_id") or body.get("conversation"):
             return "the provider holds the history"
-        recalls = globs(self._settings["recall_tools"])
-        has_recall = self._can_recall or any(recalls(tool["name"]) and not _only_searches(tool) for tool in tools)
+        recalls, search_args = globs(self._settings["recall_tools"]), self._settings["search_args"]
+        named = (tool for tool in tools if recalls(tool["name"]))
+        has_recall = self._can_recall or any(not _only_searches(tool, search_args) for tool in named)
         return "" if has_recall else "the client cannot recall"
 
     def _shortened(
@@ -197,7 +198,7 @@ def _tools(body: Json, messages: Sequence[Any]) -> Iterator[Json]:
             yield from (tool for tool in tools if isinstance(tool.get("name"), str))
 
 
-def _only_searches(tool: Json) -> bool:
+def _only_searches(tool: Json, search_args: Sequence[str]) -> bool:
     """Memory servers have a `recall` too, which knows nothing of our views."""
     declared = value_at(tool.get("input_schema") or tool.get("parameters"), "properties")
-    return isinstance(declared, dict) and "query" in declared and "ref" not in declared
+    return isinstance(declared, dict) and any(name in declared for name in search_args) and "ref" not in declared

@@ -9,6 +9,7 @@ import pytest
 from samples import ERROR, build_log
 from stillroom import Engine, InputError, PolicyError
 from stillroom.text.patterns import Pattern, pattern
+from stillroom.text.search import Texts
 
 PROSE = "".join(f"Entry {number} describes the harbour at dawn in some detail.\n" for number in range(2000))
 WORDS = "".join(
@@ -257,4 +258,5 @@ def test_an_error_after_a_read_is_shown(engine, name, text, rest, exit_code):
 @pytest.mark.parametrize("source", ["^b", "^a|b", "^b|^c", "(?i)^B", "(?:^|x)b"])
 def test_the_shortcut_for_lines_finds_what_searching_does(source):
     texts, wanted = ["b", "ab", "xb", "a\nb", "x\nxb", ""], pattern(source)
-    assert all(any(wanted.in_each([text], lambda: 1)) == bool(wanted.search(text, lambda: 1)) for text in texts)
+    found = [bool(Texts([text]).search(wanted, [0], lambda: 1)) for text in texts]
+    assert found == [bool(wanted.search(text, lambda: 1)) for text in texts]

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any
@@ -64,9 +64,9 @@ class Pattern:
         # This runs once a line, and keywords would double its time: pos, endpos, concurrent, partial, timeout.
         return self.compiled.search(text, None, None, False, False, deadline())
 
-    def in_each(self, texts: Collection[str], deadline: Deadline) -> Iterator[Match | None]:
-        """For texts that are likely single lines, where the library would try `^` at every place."""
-        find = self.compiled.match if self._is_anchored and "\n" not in "".join(texts) else self.compiled.search
+    def in_each(self, texts: Iterable[str], deadline: Deadline, are_lines: bool = True) -> Iterator[Match | None]:
+        """In a single line `^` holds only at the start, but the library would try it at every place."""
+        find = self.compiled.match if are_lines and self._is_anchored else self.compiled.search
         return map(find, texts, *map(repeat, (None, None, False, False)), iter(deadline, None))
 
     def match(self, text: str, deadline: Deadline) -> Match | None:
@@ -126,8 +126,15 @@ class Gate:
     """Finds the keywords of many patterns in one pass over a text."""
 
     def __init__(self, gated: Iterable[Pattern]) -> None:
-        self._words = tuple(sorted({word for each in gated for word in each.keywords or ()}))
-        self._automaton = _automaton(self._words)
+        self._gated = list(gated)
+
+    @cached_property
+    def _words(self) -> tuple[bytes, ...]:
+        return tuple(sorted({word for each in self._gated for word in each.keywords or ()}))
+
+    @cached_property
+    def _automaton(self) -> BytesAhoCorasick:
+        return _automaton(self._words)
 
     def scan(self, folded: bytes) -> dict[bytes, list[int]]:
         """The keywords that are there, and where each starts."""

@@ -4,7 +4,9 @@ from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, compress, repeat
+from itertools import accumulate, compress, islice, repeat, tee
+from math import floor
+from operator import not_
 
 from stillroom.text.literals import fold
 from stillroom.text.patterns import Deadline, Gate, Pattern, framed
@@ -26,14 +28,12 @@ class Searchable:
         """Those that are not blank."""
         return list(filter(str.strip, self.text.split("\n")))
 
-    def _may_hold(self, wanted: Pattern) -> bool:
-        return wanted.keywords is None or any(map(self._folded.__contains__, wanted.keywords))
-
     def holds(self, wanted: Iterable[Pattern], deadline: Deadline) -> bool:
-        return any(self._may_hold(each) and each.search(self.text, deadline) for each in wanted)
+        possible = (each for each in wanted if any(map(self._folded.__contains__, each.keywords or [b""])))
+        return any(each.search(self.text, deadline) for each in possible)
 
     def starts_with(self, wanted: Iterable[Pattern], deadline: Deadline) -> bool:
-        return any(self._may_hold(each) and each.match(self.text, deadline) for each in wanted)
+        return any(each.most_matches(self._folded) and each.match(self.text, deadline) for each in wanted)
 
     def has_lines(self, wanted: Sequence[Pattern], count: int, share: float, deadline: Deadline) -> bool:
         """Whether at least so many of the lines match, and at least this share of them. Rules often ask the same."""
@@ -43,14 +43,15 @@ class Searchable:
 
     def _has_lines(self, wanted: Iterable[Pattern], count: int, share: float, deadline: Deadline) -> bool:
         most = {each: each.most_matches(self._folded) for each in wanted}
-        left = len(self.lines)
-        if not (possible := list(filter(most.get, most))) or sum(most.values()) < (needed := max(count, share * left)):
+        if sum(most.values()) < count or sum(most.values()) < (needed := max(count, share * len(self.lines))):
             return False
-        for found in zip(*(each.in_each(self.lines, deadline) for each in possible), strict=True):
-            left, needed = left - 1, needed - any(found)
-            if not 0 < needed <= left:
-                break
-        return needed <= 0
+        # The lines that no pattern finds are looked for one at a time, until there are too many.
+        missed: Iterable[str] = self.lines
+        for each in filter(most.get, most):
+            tried, missed = tee(missed)
+            missed = compress(missed, map(not_, each.in_each(tried, deadline)))
+        spare = floor(len(self.lines) - needed)
+        return spare >= 0 and next(islice(missed, spare, None), None) is None
 
 
 class Batches(dict[Pattern, Gate]):
@@ -97,7 +98,8 @@ class Texts:
         if not among:
             return set()
         texts = list(map(self.texts.__getitem__, among))
-        found = set(compress(distinct := set(texts), wanted.in_each(distinct, deadline)))
+        distinct = set(texts)
+        found = set(compress(distinct, wanted.in_each(distinct, deadline, are_lines="\n" not in "".join(distinct))))
         return set(compress(among, map(found.__contains__, texts))) if found else set()
 
 

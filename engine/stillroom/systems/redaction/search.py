@@ -47,7 +47,7 @@ def passes_luhn(value: str) -> bool:
 @lru_cache(maxsize=1024)
 def _gated(source: str, *keywords: str) -> Pattern:
     own = Pattern(source)
-    own.keywords = frozenset(folded(word) for word in keywords if word) or None
+    own.keywords = frozenset(map(folded, keywords)) if keywords and all(keywords) else None
     return own
 
 
@@ -59,7 +59,7 @@ def _wanted(entry: Entry) -> Pattern:
         return pattern(source)
     # A name's words may be joined in any way, so only one of them can be looked for.
     words = [max(re.split(rb"[_\n]", each), key=len).decode() for each in pattern(source).keywords or ()]
-    return _gated(source, *(words if all(words) else ()))
+    return _gated(source, *words)
 
 
 def _in_characters(found: dict[bytes, list[int]], encoded: bytes) -> dict[bytes, list[int]]:
@@ -110,17 +110,18 @@ class Search:
         return Gate(wanted for wanted, _ in self._kinds)
 
     @cached_property
-    def _named(self) -> list[tuple[Pattern, Entry, set[bytes]]]:
-        """The entries with a `name`, each with what of its keywords can be part of one."""
+    def _named(self) -> list[tuple[Pattern, Entry, Pattern]]:
+        """The entries with a `name`, each with a gate of what of its keywords can be part of one."""
         return [
-            (wanted, entry, {word.strip(b"\"':=( ") for word in wanted.keywords or [b""]})
+            (wanted, entry, _gated("", *(word.strip(b"\"':=( ").decode() for word in wanted.keywords or ())))
             for wanted, entry in self._kinds
             if "match" not in entry
         ]
 
     def warm(self) -> Iterator[object]:
         """Compiles one thing after another that a search may need."""
-        yield self._gate
+        yield self._gate.scan(b"")
+        yield self._entries_for("name")
         yield import_module(f"{__package__}.surroundings")
         for wanted, _ in reversed(self._kinds):
             yield wanted.compiled
@@ -210,11 +211,8 @@ class Search:
     def _entries_for(self, name: str) -> list[Entry]:
         words, deadline = _BETWEEN_WORDS.sub("_", name).strip("_"), self._policy.deadline()
         spelled = folded(name)
-        return [
-            entry
-            for wanted, entry, parts in self._named
-            if any(map(spelled.__contains__, parts)) and wanted.search(words, deadline)
-        ]
+        possible = ((wanted, entry) for wanted, entry, gate in self._named if gate.most_matches(spelled))
+        return [entry for wanted, entry in possible if wanted.search(words, deadline)]
 
     def _kind_of(self, value: str, form: str, between: str, entries: list[Entry], deadline: Deadline) -> str | None:
         for entry in entries if value else ():

@@ -163,9 +163,16 @@ export function alike(one, other) {
 
 function same(one, other) {
   if (one === other) return true;
-  if (!isNested(one) || !isNested(other)) return false;
-  const keys = Object.keys(one);
-  return keys.length === Object.keys(other).length && keys.every((key) => same(one[key], other[key]));
+  if (!isNested(one) || !isNested(other) || Array.isArray(one) !== Array.isArray(other)) return false;
+  if (Array.isArray(one)) return one.length === other.length && alike(one, other) === one.length;
+  // Lists of keys would take longer to make than all the comparing.
+  let surplus = 0;
+  for (const key in one) {
+    if (!same(one[key], other[key])) return false;
+    surplus++;
+  }
+  for (const _ in other) surplus--;
+  return surplus === 0;
 }
 
 /** A host may edit its messages in place. The strings are shared. */

@@ -4,6 +4,9 @@ settings:
   unusual:
     neighbours: 150
     calm_lines: 500
+    block_lines: 16
+    calm_blocks: 3
+    damping: 0.5
     words_compared: 16
     uniform_share: 0.9
     uniform_ways: 6
@@ -14,6 +17,7 @@ settings:
     copies_power: 0.25
     most_in_mixed: 2
     short_chars: 160
+    long_power: 2
     rare_contrast: 5
     extreme_strength: 0.3
   data:

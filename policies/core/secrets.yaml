@@ -196,20 +196,23 @@ redactions:
       - {input: ['/blob?sp=r&sig=', 'aB3dE5gH7jK9mN1pQ3sT5vW7yZ9%3D&se=1'], keeps: '&se=1'}
       - {input: '/doc?signature=required', matches: false}
   - id: command-password
-    description: The password options of curl, mysql, redis-cli, sshpass and docker login, and what is piped to a login.
-    keywords: ['curl ', mysql, mariadb, sshpass, ' login ', redis-cli, chpasswd]
+    description: The password options of curl, mysql, redis-cli, sshpass, zip and docker login, and what is piped to a login.
+    keywords: ['curl ', mysql, mariadb, sshpass, ' login ', redis-cli, chpasswd, 'zip ']
     match: |-
       (?x) (?: [ ](?:-u|--user)(?<=curl[ ].{0,300})[ =]?\\?["']?[\w.@-]+:
              | [ ]-p(?<=(?:mysql|mysqldump|mysqladmin|mariadb)(?:[ ][^|;&\n]{0,200})?[ ]-p)(?!ass|ort|rot|lug)\\?["']?
              | [ ]-a[ ](?<=redis-cli(?:[ ][^|;&\n]{0,200})?[ ]-a[ ])\\?["']?
              | [ ]-p(?<=sshpass[ ]-p|(?:docker|podman|registry)[ ]login(?:[ ][^|;&\n]{0,200})?[ ]-p)[ ]?\\?["']?
+             | [ ]-P[ ](?<=\b(?:un)?zip(?:[ ][^|;&\n]{0,200})?[ ]-P[ ])\\?["']?
              | echo[ ](?:-n[ ])?\\?["']?(?![,:\]}])(?:\w+:)?+(?=[^\s"]+"?[ ]\|[^|;&\n]{0,200}(?:--password-stdin|--with-token|chpasswd)) )
       (?P<secret>[^\s"'\\`;|]{6,}+)
     allow: [*placeholder, '^[0-9]+:[0-9]+$']
     tests:
       - {input: ['curl -s -u admin:', 'tr0ub4dor', ' localhost'], keeps: localhost}
       - {input: ['redis-cli -h db -a ', 'tr0ub4dor', ' ping'], keeps: ping, drops: tr0ub4dor}
+      - {input: ['zip -r -P ', 'tr0ub4dor', ' site.zip site'], keeps: site.zip, drops: tr0ub4dor}
       - {input: 'mysql -u root -p shop; docker login -p $TOKEN', matches: false}
+      - {input: 'unzip a.zip && wget -P downloads example.org; gzip a; cp -P target1 b', matches: false}
   - id: sql-password
     keywords: ["password '", identified by, identified with]
     anchored: true

@@ -89,6 +89,7 @@ def odd_lines_and_folds(engine, _):
     steady = [f"moved {words(n, 2)} to bay in {5 + n % 2} ms" for n in range(400)]
     steady[150], steady[300] = "moved one crate to sea in 5 ms", "moved one crate to bay in 7 ms"
     yield engine.distill("\n".join(steady), exit_code=1, budget=300)
+    yield engine.distill("\n".join([*steady[:90], f"sank: {words(0, 40)}", *steady[90:]]), exit_code=1, budget=300)
     steady[220] = "the key went overboard"
     yield engine.distill("\n".join([*steady, *(words(n, 3) for n in range(400))]), exit_code=1, budget=300)
     counted = [f"{words(n, 3)} [crane]: lifted={(4, 6, 6, 9)[n % 4]} {words(-n, 1)}" for n in range(400)]

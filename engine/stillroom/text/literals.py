@@ -18,13 +18,17 @@ Words = frozenset[bytes]
 _EMPTY: Words = frozenset([b""])
 
 
-def fold(encoded: bytes) -> bytes:
+def encoded(text: str) -> bytes:
+    return text.encode(errors="surrogatepass")
+
+
+def fold(text: bytes) -> bytes:
     """UTF-8 with its ASCII letters in lower case and every digit 0."""
-    return encoded.translate(_FOLD)
+    return text.translate(_FOLD)
 
 
 def folded(text: str) -> bytes:
-    return fold(text.encode(errors="surrogatepass"))
+    return fold(encoded(text))
 
 
 def keywords(source: str) -> Words | None:

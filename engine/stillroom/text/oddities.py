@@ -21,20 +21,21 @@ _ALL_BUT_PUNCTUATION = (ascii_letters + digits + " -_.,").encode() + bytes(range
 _OPENING, _ENDING = itemgetter(slice(3)), itemgetter(slice(-2, None))
 _OUTLINES = _OPENING, _ENDING, methodcaller("count", b" "), lambda text: text.rpartition(b" ")[2]
 
-_BLOCK_LINES = 16
 _SAMPLED, _SAMPLED_OF_ALL = 14, 60
 _STRIDE = 11  # of a sample of lines; a prime, which few cycles of lines are in step with
+_SAMPLING_ERROR = 0.8  # a kind may be so much rarer in that sample than among all lines
 
 
 class Oddities:
     def __init__(self, source: Texts, settings: Settings) -> None:
         self._texts, self._settings, self._tuning = source.texts, settings, settings["data"] | settings["unusual"]
         self._shapes, self._counts = without(digits.encode(), source)
+        self._damping: float = self._tuning["damping"]
 
     def found(self, share: float) -> Strengths:
         """Long lines count for less, so that a few of them never fill a view."""
-        texts, short = self._texts, self._tuning["short_chars"]
-        return {line: each / max(1, len(texts[line]) / short) ** 2 for line, each in self._odd(share).items()}
+        texts, short, power = self._texts, self._tuning["short_chars"], self._tuning["long_power"]
+        return {line: each / max(1, len(texts[line]) / short) ** power for line, each in self._odd(share).items()}
 
     def _odd(self, share: float) -> Strengths:
         """With a `share`, numbers are compared only among so many of all lines, and words only in a uniform text."""
@@ -55,16 +56,16 @@ class Oddities:
     def _interruptions(self) -> Strengths:
         """Lines that open as none near them does, by the length of the calm stretch that they interrupt."""
         openings = list(map(_OPENING, map(bytes.lstrip, self._shapes)))
-        size, found = len(openings), Strengths()
-        blocks = list(map(set, zip_longest(*[iter(openings)] * _BLOCK_LINES, fillvalue=b"")))
+        size, width, found = len(openings), self._tuning["block_lines"], Strengths()
+        blocks = list(map(set, zip_longest(*[iter(openings)] * width, fillvalue=b"")))
         news = list(map(set.difference, blocks, [(), *blocks], [*blocks[1:], ()], repeat({b""})))
         stirred = [-1, *compress(count(), news), len(blocks)]
         enough = min(size, self._tuning["calm_lines"])
         for before, block, after in zip(stirred, stirred[1:], stirred[2:], strict=False):
-            if before + 1 < block < after - 1 and after - before > 4:  # calm on both sides, for over three blocks
-                span = range(block * _BLOCK_LINES, min(size, (block + 1) * _BLOCK_LINES))
+            if before + 1 < block < after - 1 and after - before - 2 >= self._tuning["calm_blocks"]:
+                span = range(block * width, min(size, (block + 1) * width))
                 lines = [line for line in span if openings[line] in news[block]]
-                calm = min(1, (after - before - 1) * _BLOCK_LINES / enough) ** 0.5
+                calm = min(1, (after - before - 1) * width / enough) ** self._damping
                 for line in lines if len(lines) <= self._tuning["message_lines"] else ():
                     found[line] = calm / (len(lines) * self._counts[self._shapes[line]]) ** self._tuning["copies_power"]
         return _one_of_each(found, openings)
@@ -82,7 +83,7 @@ class Oddities:
                 and found[each] >= self._tuning["rival_share"] * found[line]
             ]
             before, after = [0, *rivals, size][(at := bisect_left(rivals, line)) : at + 2]
-            strengths[line] = found[line] * min(1, (after - before) / enough) ** 0.5
+            strengths[line] = found[line] * min(1, (after - before) / enough) ** self._damping
         return strengths
 
     def _unlike_neighbours(self) -> Strengths:
@@ -99,7 +100,7 @@ class Oddities:
             shares = defaultdict(list)
             for odd in places:
                 for at in odd:
-                    shares[lines[start + at]].append(len(odd) ** -0.5)
+                    shares[lines[start + at]].append(len(odd) ** -self._damping)
             for line, each in shares.items():
                 strength = (max(each) + sum(each) / len(places)) / 2
                 found[line] = strength / self._counts[shapes[line]] ** tuning["copies_power"]
@@ -125,7 +126,7 @@ class Oddities:
                 outstanding = sum(strength == 1 for strength in odd.values())
                 for position, strength in odd.items():
                     line = members[position]
-                    found[line] = max(found.get(line, 0), strength / max(outstanding, 1) ** 0.5)
+                    found[line] = max(found.get(line, 0), strength / max(outstanding, 1) ** self._damping)
         return found
 
     def _kinds(self, least: float, marks: int) -> Iterator[list[int]]:
@@ -134,8 +135,10 @@ class Oddities:
         many = max(least, len(shapes) * self._tuning["own_kind_share"])
         common = {shape for shape, times in self._counts.items() if times >= many}
         yield from _grouped(shapes, common)
-        sampled = _grouped(*_punctuation(shapes[::stride], common, least / stride * 0.8, marks)) if stride > 1 else ()
-        if stride == 1 or any(_usual_count(lines, self._texts[::stride]) for lines in sampled):
+        if stride == 1 or any(
+            _usual_count(lines, self._texts[::stride])
+            for lines in _grouped(*_punctuation(shapes[::stride], common, least / stride * _SAMPLING_ERROR, marks))
+        ):
             yield from _grouped(*_punctuation(shapes, common, least, marks))
 
 

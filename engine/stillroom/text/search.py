@@ -8,7 +8,7 @@ from itertools import accumulate, compress, islice, repeat, tee
 from math import floor
 from operator import not_
 
-from stillroom.text.literals import fold
+from stillroom.text.literals import encoded, fold
 from stillroom.text.patterns import Deadline, Gate, Pattern, framed
 
 
@@ -77,17 +77,13 @@ class Texts:
         return "\n".join(self.texts)
 
     @cached_property
-    def _encoded(self) -> list[bytes]:
-        return list(map(str.encode, self.texts, repeat("utf-8"), repeat("surrogatepass")))
-
-    @cached_property
     def framed(self) -> bytes:
         """In UTF-8, with a line feed on both sides of each."""
-        return b"\n".join([b"", *self._encoded, b""])
+        return b"\n%b\n" % encoded(self.joined)
 
     @cached_property
     def _ends(self) -> list[int]:
-        return list(accumulate([len(text) + 1 for text in self._encoded]))
+        return list(accumulate([len(text if text.isascii() else encoded(text)) + 1 for text in self.texts]))
 
     def at(self, positions: Iterable[int]) -> set[int]:
         """The texts that hold these positions of `framed`. A text holds the line feed before it."""

@@ -33,7 +33,7 @@ settings:
       places: 200
       around_chars: 500
     envelope:
-      output: '(?<=[{,]\s{0,20})"(?i:\w{0,12}?(?:output|stdout|stderr|standarderror|(?P<log>logs?))(?:_?(?:content|text))?)"\s*:\s*"(?(log)(?=(?:[^"\\]|\\.){500}))'
+      output: '"(?<=[{,]\s{0,20}")(?i:\w{0,12}?(?:output|stdout|stderr|standarderror|(?P<log>logs?))(?:_?(?:content|text))?)"\s*:\s*"(?(log)(?=(?:[^"\\]|\\.){500}))'
       sign: >-
         (?ix)"(?:exit_?code|exit_?status|return_?code|rc|code|success|status|wall_time_seconds|std(?:out|err)|StandardOutputContent
         |(?:\w+_)?logs|logs?_?content)"\s*:

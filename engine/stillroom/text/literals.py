@@ -11,6 +11,7 @@ _parser = import_module("re._parser")
 _FOLD = bytes.maketrans((ascii_uppercase + digits).encode(), (ascii_lowercase + "0" * 10).encode())
 # `re` misreads POSIX classes, fuzzy counts and nested sets; a newline would be confused with an anchor.
 _MISREAD = re.compile(r"\[:\^?\w+:\]|\{[\d<=+, ]*[eids][\d<=+, eids]*[:}]|\[\[|\[[^]]*(?:--|&&|~~|\|\|)|\\n|\n")
+_PROPERTY = re.compile(r"\\[pP]\{[\w =^]+\}|(\\.)")  # `re` has none, and no class of characters makes a keyword
 _MOST_SPELLINGS = 64
 _SELECTIVE_LENGTH = 6
 
@@ -48,7 +49,7 @@ def _parsed(source: str) -> Sequence[Any]:
     if _MISREAD.search(re.sub(r"\\[^n]|\[\^[^]]*\\n[^]]*\]", "x", source)):
         return []
     try:
-        return list(_parser.parse(source))
+        return list(_parser.parse(_PROPERTY.sub(lambda found: found[1] or r"\w", source)))
     except re.error:
         return []
 

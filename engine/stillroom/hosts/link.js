@@ -168,7 +168,7 @@ function same(one, other) {
   // Lists of keys would take longer to make than all the comparing.
   let surplus = 0;
   for (const key in one) {
-    if (!same(one[key], other[key])) return false;
+    if (!(key in other) || !same(one[key], other[key])) return false;
     surplus++;
   }
   for (const _ in other) surplus--;

@@ -48,9 +48,9 @@ class Pattern:
     def keywords(self) -> Words | None:
         return keywords(self.source)
 
-    def most_matches(self, folded: bytes) -> int:
-        """How many lines of a short `framed` text can match, as far as keywords tell."""
-        return len(self._finder.find_matches_as_indexes(folded, overlapping=True)) if self.keywords else len(folded)
+    def most_matches(self, text: bytes) -> int:
+        """How many lines of a short folded text can match, as far as keywords tell."""
+        return len(self._finder.find_matches_as_indexes(text, overlapping=True)) if self.keywords else len(text)
 
     @cached_property
     def _finder(self) -> BytesAhoCorasick:
@@ -136,9 +136,9 @@ class Gate:
     def _automaton(self) -> BytesAhoCorasick:
         return _automaton(self._words)
 
-    def scan(self, folded: bytes) -> dict[bytes, list[int]]:
-        """The keywords that are there, and where each starts."""
+    def scan(self, text: bytes) -> dict[bytes, list[int]]:
+        """The keywords that a folded text holds, and where each starts."""
         found: dict[int, list[int]] = defaultdict(list)
-        for word, start, _ in self._automaton.find_matches_as_indexes(folded, overlapping=True):
+        for word, start, _ in self._automaton.find_matches_as_indexes(text, overlapping=True):
             found[word].append(start)
         return {self._words[word]: starts for word, starts in found.items()}

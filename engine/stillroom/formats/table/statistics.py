@@ -9,7 +9,7 @@ from stillroom.formats.parts.document import Content
 from stillroom.text.column import Column
 
 _UNIT = re.compile(r"(?![eE][-+0-9])[^\W\d_]++|%")
-_PLAIN = "0123456789.-"
+_PLAIN = "0123456789.-"  # without these, most values are the same
 _GROUPED = re.compile(r"[-+]?[0-9]{1,3}(?:([.,])[0-9]{3})*+")
 
 

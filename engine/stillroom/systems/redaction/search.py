@@ -63,6 +63,7 @@ def _wanted(entry: Entry) -> Pattern:
 
 
 def _in_characters(found: dict[bytes, list[int]], encoded: bytes) -> dict[bytes, list[int]]:
+    """Turns positions in UTF-8 into positions in the text."""
     if encoded.isascii():
         return found
     places = sorted({*chain(*found.values())})

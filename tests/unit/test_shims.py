@@ -98,3 +98,14 @@ def test_a_worker_that_lacks_the_earlier_request_says_so():
     reply = worker().answer(json.dumps(request | {"since": {"conversation": "c", "id": 1, "kept": 3}}))
     assert reply["forgotten"]
     assert "result" not in reply
+
+
+@needs_node
+def test_messages_are_alike_only_with_the_same_keys_and_items(tmp_path):
+    script = """
+    const { alike } = await import("./link.js");
+    const pairs = [[{ a: [1], b: 2 }, { b: 2, a: [1] }], [{ a: undefined }, { b: 1 }]];
+    pairs.push([{}, { a: 1 }], [[], {}], [[1], [1, 2]]);
+    say(pairs.map(([one, other]) => alike([one], [other])));
+    """
+    assert under_node(tmp_path, script) == [[1, 0, 0, 0, 0]]

@@ -48,9 +48,14 @@ classifiers:
                   |(?:import|package|using|use|require)\ [\w("'{]|from\ \S+\ import\ |\#include\ [<"]|(?:const|let|var|val)\ \w+\ ?[:=]|return\b)
                 count: 3
             - lines:
-                match: [*definition, '(?:[{};(]|\w\(.*\)[,:]?|\b(?:end|do|then|else:?))\s*$|^\s*+(?://|/?\*|#|""")|^\s*+(?:if|for|while) |\w [:+]?= ']
+                match:
+                  - *definition
+                  - '^.*+(?<=(?:[{};(]|\w\(.*\)[,:]?|\b(?:end|do|then|else:?))\s*)'
+                  - '^\s*+(?://|/?\*|#|"""|(?:if|for|while) )'
+                  - '\w [:+]?= '
                 share: 0.45
-        - lines: {match: '(?:[{}]|[\w)''"];)\s*$', share: 0.6}
+        # Going to a line's end and looking back is four times as fast as searching for how it ends.
+        - lines: {match: '^.*+(?<=(?:[{}]|[\w)''"];)\s*)', share: 0.6}
     tests:
       - {tool: get_blob, input: &code "def total(items):\n    return sum(items)\n\n", repeat: 3}
       - {command: curl -s https://example.org/site.css, input: "body {\n  margin: 0;\n}\n"}
@@ -97,8 +102,9 @@ classifiers:
           not: {any: [{command: [terraform, tofu, kubectl, docker, pytest, make]}, *uniform]}
           lines:
             match:
-              - '\S +(?:[-+*/:<>=!|]?=|[<>*]|<-|->|=>|::|&&|\|\||%>%|\|>)(?: |$)|\w=["$(]|\$[\w({@]|^\s*+(?:\(\w|\\[a-z]+\b|#\s|//|--\s|;)'
-              - '(?:[{}(;\\]|\w\(.*\)[,.:]?|\)\))\s*$|^\s*+(?:(?i:end\w*|fi|done|else|esac|return)\b|</?(?:template|div|span)\b)'
+              - '^.*+(?<=(?:[{}(;\\]|\w\(.*\)[,.:]?|\)\))\s*)'
+              - '(?<=\S) ++(?:[-+*/:<>=!|]?=|[<>*]|<-|->|=>|::|&&|\|\||%>%|\|>)(?: |$)|=(?<=\w=)["$(]|\$[\w({@]'
+              - '^\s*+(?:\(\w|\\[a-z]+\b|#\s|//|--\s|;|(?i:end\w*|fi|done|else|esac|return)\b|</?(?:template|div|span)\b)'
               - '^\s*+(?:SELECT|FROM|WHERE|JOIN|GROUP|ORDER|INSERT|UPDATE|RUN|COPY|MOVE|PERFORM|mov|push|pop|call)\s'
             share: 0.4
       not:

@@ -54,8 +54,7 @@ classifiers:
                   - '^\s*+(?://|/?\*|#|"""|(?:if|for|while) )'
                   - '\w [:+]?= '
                 share: 0.45
-        # Going to a line's end and looking back is four times as fast as searching for how it ends.
-        - lines: {match: '^.*+(?<=(?:[{}]|[\w)''"];)\s*)', share: 0.6}
+        - lines: {match: '(?:[{}]|[\w)''"];)\s*$', share: 0.6}
     tests:
       - {tool: get_blob, input: &code "def total(items):\n    return sum(items)\n\n", repeat: 3}
       - {command: curl -s https://example.org/site.css, input: "body {\n  margin: 0;\n}\n"}
@@ -102,7 +101,7 @@ classifiers:
           not: {any: [{command: [terraform, tofu, kubectl, docker, pytest, make]}, *uniform]}
           lines:
             match:
-              - '^.*+(?<=(?:[{}(;\\]|\w\(.*\)[,.:]?|\)\))\s*)'
+              - '^.*+(?<=(?:[{}(;\\]|\w\(.*\)[,.:]?|\)\))\s*)'  # looking back from the end is quicker than searching
               - '(?<=\S) ++(?:[-+*/:<>=!|]?=|[<>*]|<-|->|=>|::|&&|\|\||%>%|\|>)(?: |$)|=(?<=\w=)["$(]|\$[\w({@]'
               - '^\s*+(?:\(\w|\\[a-z]+\b|#\s|//|--\s|;|(?i:end\w*|fi|done|else|esac|return)\b|</?(?:template|div|span)\b)'
               - '^\s*+(?:SELECT|FROM|WHERE|JOIN|GROUP|ORDER|INSERT|UPDATE|RUN|COPY|MOVE|PERFORM|mov|push|pop|call)\s'

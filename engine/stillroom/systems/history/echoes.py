@@ -1,6 +1,7 @@
 """A result that repeats lines of a file which are still in view points at them instead."""
 
 from collections.abc import Iterator, Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from stillroom.policy.model import Policy
@@ -27,7 +28,7 @@ class Echoes:
         lines = text.split("\n")
         if len(lines) < self._settings["min_lines"]:
             return None
-        bare, ref, count = self._bare(text), ref_of(text), self._policy.tokenizer.count
+        bare, ref, tokens = self._bare(text), ref_of(text), self._policy.tokenizer.count
         if bare != lines:  # then a line without a number is the tool's own remark, and must match nothing
             bare = [line if line != given else "\n" for line, given in zip(bare, lines, strict=True)]
         parts, needs, done = list[str](), set[str](), 0
@@ -36,11 +37,11 @@ class Echoes:
             first, last = self._number(lines, start + 1), self._number(lines, stop - 2)
             phrase = "history_echo_of_call" if source is exchange else "history_echo"
             marker = self._policy.say(phrase, first=first, last=last, ref=ref)
-            if count("\n".join(lines[start + 1 : stop - 1])) >= count(marker) + self._settings["min_saving"]:
+            if tokens("\n".join(lines[start + 1 : stop - 1])) >= tokens(marker) + self._settings["min_saving"]:
                 parts += [*lines[done : start + 1], marker]
                 needs.update([] if source is exchange else [source.name])
                 done = stop - 1
-        return Swap("\n".join([*parts, *lines[done:]]), ref, None, count(text), sorted(needs)) if parts else None
+        return Swap("\n".join([*parts, *lines[done:]]), ref, None, tokens(text), sorted(needs)) if parts else None
 
     def _echoes(self, lines: list[str], shown: Sequence[tuple[Exchange, str]]) -> Iterator[_Echo]:
         """The longest run that starts at each line, from the top down."""
@@ -49,9 +50,8 @@ class Echoes:
         for source, output in shown:
             for text in (output * source.shows_files, *strings(source.call.args)):
                 theirs = self._bare(text) if text.count("\n") >= least - 1 else []
-                for at, window in enumerate(_windows(theirs, least)):
-                    if window in wanted:
-                        places.setdefault(window, (source, theirs, at))
+                for at in compress(count(), map(wanted.__contains__, _windows(theirs, least))):
+                    places.setdefault(tuple(theirs[at : at + least]), (source, theirs, at))
         start = 0
         while start < len(lines):
             size = 1

@@ -26,12 +26,16 @@ class Effects(NamedTuple):
 
     @property
     def files(self) -> list[str]:
-        return [path for path in dict.fromkeys([*self.read, *self.written]) if path != UNNAMED]
+        return _named([*self.read, *self.written])
 
     @property
     def told(self) -> list[str]:
         """The files that one verb is true of: those written, or else those read."""
-        return [path for path in dict.fromkeys(self.written or self.read) if path != UNNAMED]
+        return _named(self.written or self.read)
+
+
+def _named(paths: Sequence[str]) -> list[str]:
+    return [path for path in dict.fromkeys(paths) if path != UNNAMED]
 
 
 def effects(call: Call, settings: Settings, deadline: Deadline) -> Effects:
@@ -59,7 +63,7 @@ def _of_line(line: str, around: str, settings: Settings, deadline: Deadline) -> 
     found["change"] += [path for path in script.appended if not path.startswith("/dev/")]
     found["replace"] += [path for path in script.overwritten if not path.startswith("/dev/")]
     # Where one sign names a file, another that names none is most likely about the same.
-    return Effects(**{name: [*filter(None, dict.fromkeys(paths))] or paths[:1] for name, paths in found.items()})
+    return Effects(**{name: _named(paths) or paths[:1] for name, paths in found.items()})
 
 
 def _operands(command: Command, known: Mapping[str, Any]) -> list[str]:

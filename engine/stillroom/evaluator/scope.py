@@ -87,7 +87,8 @@ class Scope:
         """The selected units at strength 1, and their neighbours at `decay` times less for each unit of distance."""
         decay = options.get("decay", self.tuning["decay"])
         spans = list(filter(None, self._neighbours(selected, options)))
-        fading = map(zip, spans, repeat(list(accumulate(repeat(decay, max(map(len, spans), default=0)), mul))))
+        by_distance = list(accumulate(repeat(decay, max(map(len, spans), default=0)), mul))
+        fading = map(zip, spans, repeat(by_distance))
         grades = self.units.grades.get(str(options.get("label")))
         own = map(grades.__getitem__, selected) if grades else repeat(1.0)
         return chain(zip(selected, own, strict=False), chain.from_iterable(fading))

@@ -173,7 +173,7 @@ class _Patch:
 
     def _outlined(self, gap: Sequence[Change]) -> str:
         """The lines that these changes take, and what they change."""
-        lines = sorted(chain.from_iterable(stretch.lines for change in gap for stretch in change.stretches))
+        lines = sorted(chain.from_iterable(change.lines for change in gap))
         # Of a replacement that was cut across, some lines between the two sides are shown.
         jumps = [(last, first) for last, first in pairwise(lines) if first > last + 1]
         cuts = [(last, first) for last, first in jumps if {"+", "-"}.intersection(self._signs[last + 1 : first])]

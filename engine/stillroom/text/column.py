@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate, compress, count, islice, pairwise, starmap
 from operator import le
+from string import digits
 from typing import TypeVar
 
 from stillroom.spec import Settings
 from stillroom.text.numbers import numbers
+from stillroom.text.search import Texts
+from stillroom.text.shapes import without
 
 Value = TypeVar("Value")
 Strengths = dict[int, float]
@@ -85,19 +88,15 @@ class Column:
     def _rarely_worded(self, few: float) -> set[str]:
         """Among values that differ mostly in their digits, such as messages, those of a rare shape."""
         probed = list(islice(self.counts, 4 * _PROBED))
-        if len(set(map(_shape, probed))) > len(probed) / 2:
+        if len(without(digits.encode(), Texts(probed)).counts) > len(probed) / 2:
             return set()
-        shapes = list(map(_shape, self.values))
-        rare = rare_among(Counter(shapes), few, few, self._settings["unusual"]["rare_contrast"])
+        shapes, counts = without(digits.encode(), Texts(self.values))
+        rare = rare_among(counts, few, few, self._settings["unusual"]["rare_contrast"])
         return set(compress(self.values, map(rare.__contains__, shapes)))
 
     def _at(self, strengths: Mapping[str, float]) -> Strengths:
         positions = compress(count(), map(strengths.__contains__, self.values)) if strengths else ()
         return {position: strengths[self.values[position]] for position in positions}
-
-
-def _shape(value: str) -> bytes:
-    return value.encode(errors="replace").translate(None, b"0123456789")
 
 
 def rare_among(counts: Counter[Value], each: float, together: float, contrast: float) -> set[Value]:

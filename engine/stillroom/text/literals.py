@@ -23,6 +23,11 @@ def encoded(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
+def enclosed(text: str) -> bytes:
+    """In UTF-8 between line feeds, which stand for `^` and `$`. Byte p of the text is p + 1 here."""
+    return b"\n%b\n" % encoded(text)
+
+
 def fold(text: bytes) -> bytes:
     """UTF-8 with its ASCII letters in lower case and every digit 0."""
     return text.translate(_FOLD)

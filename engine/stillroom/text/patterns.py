@@ -11,7 +11,7 @@ import regex
 from ahocorasick_rs import BytesAhoCorasick, Implementation, MatchKind
 
 from stillroom.spec import listed
-from stillroom.text.literals import Words, folded, is_anchored, keywords
+from stillroom.text.literals import Words, enclosed, fold, is_anchored, keywords
 
 Deadline = Callable[[], float]
 """Returns the seconds that are left, or raises TimeoutError."""
@@ -99,8 +99,8 @@ def patterns(sources: str | list[str] | None) -> list[Pattern]:
 
 
 def framed(text: str) -> bytes:
-    """The form in which keywords are looked for. Byte p of the text is p + 1 here."""
-    return b"\n%b\n" % folded(text)
+    """The form in which keywords are looked for."""
+    return fold(enclosed(text))
 
 
 @lru_cache(maxsize=256)

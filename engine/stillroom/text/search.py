@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, compress, islice, repeat, tee
-from math import floor
+from math import ceil
 from operator import not_
 
-from stillroom.text.literals import encoded, fold
+from stillroom.text.literals import enclosed, encoded, fold
 from stillroom.text.patterns import Deadline, Gate, Pattern, framed
 
 
@@ -43,15 +43,15 @@ class Searchable:
 
     def _has_lines(self, wanted: Iterable[Pattern], count: int, share: float, deadline: Deadline) -> bool:
         most = {each: each.most_matches(self._folded) for each in wanted}
-        if sum(most.values()) < count or sum(most.values()) < (needed := max(count, share * len(self.lines))):
+        needed = ceil(max(count, share * len(self.lines)))
+        if needed > min(sum(most.values()), len(self.lines)):
             return False
         # The lines that no pattern finds are looked for one at a time, until there are too many.
         missed: Iterable[str] = self.lines
         for each in filter(most.get, most):
             tried, missed = tee(missed)
             missed = compress(missed, map(not_, each.in_each(tried, deadline)))
-        spare = floor(len(self.lines) - needed)
-        return spare >= 0 and next(islice(missed, spare, None), None) is None
+        return next(islice(missed, len(self.lines) - needed, None), None) is None
 
 
 class Batches(dict[Pattern, Gate]):
@@ -77,16 +77,15 @@ class Texts:
         return "\n".join(self.texts)
 
     @cached_property
-    def framed(self) -> bytes:
-        """In UTF-8, with a line feed on both sides of each."""
-        return b"\n%b\n" % encoded(self.joined)
+    def enclosed(self) -> bytes:
+        return enclosed(self.joined)
 
     @cached_property
     def _ends(self) -> list[int]:
         return list(accumulate([len(text if text.isascii() else encoded(text)) + 1 for text in self.texts]))
 
     def at(self, positions: Iterable[int]) -> set[int]:
-        """The texts that hold these positions of `framed`. A text holds the line feed before it."""
+        """The texts that hold these positions of `enclosed`. A text holds the line feed before it."""
         return set(map(bisect_right, repeat(self._ends), positions))
 
     def search(self, wanted: Pattern, among: Collection[int], deadline: Deadline) -> set[int]:
@@ -123,7 +122,7 @@ class Pool:
 
     @cached_property
     def _folded(self) -> bytes:
-        return fold(self.part.framed)
+        return fold(self.part.enclosed)
 
     def _candidates(self, wanted: Pattern) -> Collection[int]:
         if wanted.keywords is None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from stillroom.text.literals import encoded
 from stillroom.text.patterns import Deadline, Pattern
 from stillroom.text.search import Texts
 
@@ -20,9 +21,9 @@ _known = WeakKeyDictionary[Texts, dict[bytes, Shaped]]()
 def without(ignored: bytes, source: Texts) -> Shaped:
     """Each text less these ASCII characters. Several steps ask for the same, so it is kept while the texts live."""
     if ignored not in (known := _known.setdefault(source, {})):
-        shapes = source.framed.translate(None, ignored).split(b"\n")[1:-1]
+        shapes = source.enclosed.translate(None, ignored).split(b"\n")[1:-1]
         if len(shapes) != len(source):
-            shapes = [text.encode().translate(None, ignored) for text in source.texts]
+            shapes = [encoded(text).translate(None, ignored) for text in source.texts]
         known[ignored] = Shaped(shapes, Counter(shapes))
     return known[ignored]
 

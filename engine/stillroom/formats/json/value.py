@@ -33,19 +33,18 @@ def of(facts: Facts) -> Found | None:
     """Conditions and formats share one parse."""
     if facts not in _FOUND:
         text, limits = facts.text, facts.settings["data"]
-        if not _OPENING.search(text, 0, AROUND):
+        if not (opening := _OPENING.search(text, 0, AROUND)):
             return None
         is_large = len(text) > limits["max_parsed_chars"] or (
             len(text) > 2 * _MAX_CONTAINERS and text.count("[") + text.count("{") > _MAX_CONTAINERS
         )
-        _FOUND[facts] = _skim(text, limits["max_values"]) if is_large else find(text)
+        _FOUND[facts] = _skim(text, opening.end(), limits["max_values"]) if is_large else find(text)
     return _FOUND[facts]
 
 
-def _skim(text: str, max_values: int) -> Found | None:
+def _skim(text: str, start: int, max_values: int) -> Found | None:
     """Checks all of the JSON, but gives the values of its start and its end, with `[]` for each run between."""
-    opening = _OPENING.search(text, 0, AROUND)
-    runs = opening and runs_in(text, opening.end(), len(text), max_values)
+    runs = runs_in(text, start, len(text), max_values)
     if runs is None or not (found := find(short := abridged(text, runs, "[]"))):
         return None
     return Found(found.value, found.start, found.end + len(text) - len(short), runs)

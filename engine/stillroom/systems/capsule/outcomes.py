@@ -16,6 +16,10 @@ class Outcome(NamedTuple):
     is_unconfirmed: bool = False
     """Whether nothing shows that a change to a file was made. Editors fail in too many wordings to list."""
 
+    @property
+    def is_doubtful(self) -> bool:
+        return bool(self.state) or self.is_unconfirmed
+
 
 def outcome_of(call: Call, output: str, done: Effects, policy: Policy) -> Outcome:
     signs, deadline = policy.settings["capsule"]["outcomes"], policy.deadline(len(output))

@@ -131,8 +131,7 @@ class Records:
             if exchange.kind == "read":  # such as the range of lines
                 files += _values({name: value for name, value in args.items() if not isinstance(value, str)})
             done = "replaced" if exchange.effects.replace else exchange.kind
-            is_doubtful = exchange.outcome.state or exchange.outcome.is_unconfirmed
-            phrase = f"history_tried_{exchange.kind}" if is_doubtful else f"history_{done}"
+            phrase = f"history_tried_{exchange.kind}" if exchange.outcome.is_doubtful else f"history_{done}"
             return self._say(phrase, files=_ends(one_line(", ".join(files)), size))
         if exchange.lists_tasks:  # an old list would tell of open tasks that are done
             args = {name: value for name, value in args.items() if not isinstance(value, list)}

@@ -127,7 +127,7 @@ class Exchange:
     def may_be_refusal(self) -> bool:
         """In any wording, a refusal is short, reports no success, and has no exit code since nothing ran."""
         is_short = len(self.output.text) <= self._policy.settings["history"]["records"]["refusal_chars"]
-        return is_short and self.call.exit_code is None and bool(self.outcome.state or self.outcome.is_unconfirmed)
+        return is_short and self.call.exit_code is None and self.outcome.is_doubtful
 
     @cached_property
     def milestone(self) -> float:

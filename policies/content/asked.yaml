@@ -48,11 +48,7 @@ classifiers:
                   |(?:import|package|using|use|require)\ [\w("'{]|from\ \S+\ import\ |\#include\ [<"]|(?:const|let|var|val)\ \w+\ ?[:=]|return\b)
                 count: 3
             - lines:
-                match:
-                  - *definition
-                  - '^.*+(?<=(?:[{};(]|\w\(.*\)[,:]?|\b(?:end|do|then|else:?))\s*)'
-                  - '^\s*+(?://|/?\*|#|"""|(?:if|for|while) )'
-                  - '\w [:+]?= '
+                match: [*definition, '(?:[{};(]|\w\(.*\)[,:]?|\b(?:end|do|then|else:?))\s*$|^\s*+(?://|/?\*|#|""")|^\s*+(?:if|for|while) |\w [:+]?= ']
                 share: 0.45
         - lines: {match: '(?:[{}]|[\w)''"];)\s*$', share: 0.6}
     tests:

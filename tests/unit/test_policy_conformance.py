@@ -56,7 +56,7 @@ def test_a_step(default_policy, name, case):
     assert (sorted(units.pinned), sorted(units.dropped)) == (case.get("pinned", []), case.get("dropped", []))
     assert list(map(units.parents.get, every)) == case.get("nested", case.get("parents", nothing))
     assert [units.repeats.get(index, [None])[-1] for index in every] == case.get("noted", nothing)
-    assert [each and list(each) for each in map(units.companions.get, every)] == case.get("companions", nothing)
+    assert list(map(units.companions.get, every)) == case.get("companions", nothing)
     assert {name: sorted(each) for name, each in units.tallies.items()} == case.get("tallies", {})
     assert units.summary_prompt == case.get("prompt", "")
 

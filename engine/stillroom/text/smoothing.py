@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import count, groupby
+from itertools import groupby
 
 
 def levels(values: Sequence[float], weights: Sequence[float], step_cost: float) -> list[float]:
@@ -34,15 +34,14 @@ def levels(values: Sequence[float], weights: Sequence[float], step_cost: float) 
     return found[::-1]
 
 
-def uphill(heights: Sequence[float], values: Sequence[float]) -> dict[int, tuple[int]]:
+def uphill(heights: Sequence[float], values: Sequence[float]) -> dict[int, list[int]]:
     """For each position above zero, its neighbour on the way to a higher stretch, or else to its stretch's best."""
-    found, start = dict[int, tuple[int]](), 0
+    found, start = dict[int, list[int]](), 0
     for height, stretch in groupby(heights):
         stop = start + len(list(stretch))
         if height > 0:
             higher = [at for at in (start - 1, stop) if 0 <= at < len(heights) and heights[at] > height]
             top = higher[0] if higher else max(range(start, stop), key=values.__getitem__)
-            for places, step in ((range(start, min(top, stop)), 1), (range(max(top + 1, start), stop), -1)):
-                found.update(zip(places, zip(count(places.start + step)), strict=False))
+            found |= {at: [at + 1 if at < top else at - 1] for at in range(start, stop) if at != top}
         start = stop
     return found

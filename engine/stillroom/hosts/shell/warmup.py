@@ -27,13 +27,8 @@ def warm_up(engine: Engine, call: Call, session: str) -> Iterator[object]:
             work = Distillation(result, policy, None, engine.redact)
             yield work.is_needed() and work.view("")
             steps += work.rule.program.steps if work.rule else []
-        yield from _compiled([settings["noise"], settings["host_cuts"], *(step.options for step in steps)])
+        for options in [*settings["noise"], *(step.options for step in steps), *settings["host_cuts"]]:
+            for source in strings(options):
+                with suppress(regex.error):  # not every option is a pattern
+                    yield pattern(source).compiled
         yield from engine.context.redact.warm()
-        conditions = [entry.get("when") for kind in ("classifiers", "rules") for entry in policy.entries(kind)]
-        yield from _compiled(conditions)
-
-
-def _compiled(options: list[object]) -> Iterator[object]:
-    for source in strings(options):
-        with suppress(regex.error):  # not every option is a pattern
-            yield pattern(source).compiled

@@ -152,8 +152,10 @@ redactions:
                      | same-origin|inherit|read|write|text|changed|unchanged|encrypted|protected|filtered|sensitive ) )$
         | ^(?: \$\{\{ | \$\{[A-Za-z_][\w.]*(?:$|[ (]|:\?) | \$\((?:[a-z][a-z0-9_-]+(?:$|[ ])|<) | \{\{(?:$|[- .]|[\w.]+[ |}]) | <%= | ENC[\[(] | <(?:[A-Z]?[a-z]{3,}|[A-Z_]{4,})$
              | (?:https?|op|vault|file):// | <[a-z]{3,}[|>] | &(?:lt|\#x3C); | arn: | npm: | workspace: | (?i:change[-_]?(?:me|it|this)) )
-        | [$\#]\{[A-Za-z_][\w.]{2,}(?:[}(]|$) | \{\{[ ][\w.] | (?:\\+u(?!00)[0-9A-Fa-f]{4}){2} | ^\\+u\w{4}$ | \*{3} | \.\.\. | … | ••
-        | (?i: xxxx | [-_]here$ | (?<![a-z0-9])(?:your|example|dummy|fake|sample|placeholder|redacted|masked|hidden|todo|insert|replace)(?![a-z0-9]) )
+        | [$\#]\{[A-Za-z_][\w.]{2,}(?:[}(]|$) | \{\{[ ][\w.] | (?:\\+u(?!00)[0-9A-Fa-f]{4}){2} | ^\\+u\w{4}$ | \.\.\. | … | ••
+        # Far into a long token, these come by chance.
+        | (?: \*{3} | (?i:xxxx) ) (?<=^.{3,80})
+        | (?i: [-_]here$ | (?<![a-z0-9])(?:your|example|dummy|fake|sample|placeholder|redacted|masked|hidden|todo|insert|replace)(?![a-z0-9]) )
       # Words, which `code` leaves out since people take them for passwords.
       - &words '^[A-Za-z][a-z]{0,15}(?:-[a-z]{1,15})*[0-9]{0,4}$'
       # Names and expressions: every run of letters and digits is short, or made of parts that can be pronounced.
@@ -178,10 +180,11 @@ redactions:
     keywords: '@'
     anchored: true
     match: |-
-      (?x) @ (?: (?=[\w\[$\{]) (?<=/[^\s/"]{1,300}+)
-                 (?<= :(?:\\?/){2} (?: (?P<secret>[A-Za-z0-9]{32,200}+)(?::x-oauth-basic|:)? @
-                                    | [^\s:/"'\\]{0,100}+ : (?P<secret>[^\s/"'\\]{3,200}|(?![0-9]+/)[\w+=-]{1,60}/[\w+/=-]{1,140}(?<!/)) @ ) )
-               | (?=(?:tcp|unix)\() (?<= (?<![^\s="'/])[\w.-]{1,60}:(?!//)(?P<secret>[^\s"'\\]{3,200})@ ) )
+      (?x) @ (?: (?=[\w\[$\{]) (?<=/[^\s/"]{1,300}+|[\w.~%+/=-]{140}@)
+                 (?<= :(?:\\?/){2} (?: (?P<secret>[A-Za-z0-9]{32,}+)(?::x-oauth-basic|:)? @
+                                    | [^\s:/"'\\]{0,100}+ : (?![0-9]+/)
+                                      (?P<secret>[\w.~%+/=-]{140,}+(?<!/)|[^\s/"'\\]{3,200}|[\w+=-]{1,60}/[\w+/=-]{1,140}(?<!/)) @ ) )
+               | (?=(?:tcp|unix)\() (?<= (?<![^\s="'/])[\w.-]{1,60}:(?!//)(?P<secret>[^\s"'\\]{3,200}|[^\s"'\\@]{200,})@ ) )
     allow: [*placeholder, '^(?:[A-Z]+_[A-Z_]+|x-oauth-basic)$|^[0-9]+[,?]']
     tests:
       - {input: ['postgres://app:', 'tr0ub4dor', '@db:5432/shop'], keeps: ['postgres://app:', '@db:5432/shop']}
@@ -219,7 +222,7 @@ redactions:
     match: |-
       (?x) (?: PASSWORD | password(?<=(?i:with|encrypted|login|user[ ]\w+|role[ ]\w+)[ ]password)
            | (?i:identified(?<=(?:user|grant)[ ].{1,200})(?:[ ]with[ ]\w+)?[ ]by) | IDENTIFIED[ ]BY )
-      [ ]'(?P<secret>(?![\s,)+])[^'"\\\n]{4,200}+)'
+      [ ]'(?P<secret>(?![\s,)+])[^'"\\\n]{4,}+)(?:'|\Z(?<=\S{200}))
     allow: *placeholder
     tests:
       - {input: ["CREATE USER app IDENTIFIED BY '", "swordfish';"], drops: swordfish}
@@ -440,7 +443,7 @@ redactions:
     anchored: true
     match: |-
       (?x) (?: (?<=^|[\s"→:+m]|\\n)(?:PASS|PW)= | (?:密[码碼]|パスワード|비밀번호|[Пп]ароль)["']?[ ]?[:：=][ ]? )
-      (?:\\*["'])? (?P<secret>[!\#-&(-\[\]-~]{8,200}+)
+      (?:\\*["'])? (?P<secret>[!\#-&(-\[\]-~]{8,}+)
     allow: [*placeholder, '^\$[({]|^[^A-Za-z]*$', *words, *about, *code, *expression]
     tests:
       - {input: ['PASS=', 'q7Lm2Xv9Rt4K', ' ./deploy.sh'], keeps: deploy.sh, drops: q7Lm}
@@ -452,7 +455,7 @@ redactions:
     description: A long, generated value under a name that says little, as in `?key=`.
     keywords: ['?key=', '&key=', u0026key=, "\nkey=", ' key = ', "\nkey = ", '→key = ', "\tkey = ", '?code=', appid=, '\nkey', '"key = ',
                '→key=', ':key=', '+key=']
-    match: '(?<=[?&\s→":+]|^|\\u0026|\\n)(?:key|KEY|(?<=\?)code|appid) ?= ?(?:\\*["''])?(?P<secret>[A-Za-z0-9][A-Za-z0-9_+/%-]{19,200}+=*+)(?![\w.(\[])'
+    match: '(?<=[?&\s→":+]|^|\\u0026|\\n)(?:key|KEY|(?<=\?)code|appid) ?= ?(?:\\*["''])?(?P<secret>[A-Za-z0-9][A-Za-z0-9_+/%-]{19,}+=*+)(?![\w.(\[])'
     allow: [*filler, *worded, '^(?!.*[0-9][A-Za-z].*[0-9])|^0x']
     tests:
       - {input: ['GET /maps?key=', 'q7Lm2Xv9Rt4Kb8Nc3Wd6', '&q=1'], keeps: '&q=1', drops: q7Lm}
@@ -480,7 +483,7 @@ redactions:
     anchored: true
     match: |-
       (?x) (?<![\w:=-]{40}) (?i:cookie) (?:[\\"'\]]{0,4}[ ]?:|[ ](?<=--cookie[ ])) [ \\"'\[]{0,6}
-      (?: [\w.%-]{1,80}+ = (?: (?<!(?i:domain|path)=) (?P<secret>[\w.~%+/:|!*=-]{16,4000}+) | [^;"'\\\n]{0,200}+ ) (?:;[ ]?)?+ ){1,60}+
+      (?: [\w.%-]{1,80}+ = (?: (?<!(?i:domain|path)=) (?P<secret>[\w.~%+/:|!*=-]{16,}+) | [^;"'\\\n]*+ ) (?:;[ ]?)?+ ){1,60}+
     entropy: 3
     allow: [*placeholder, *words, *code, '^[^0-9]*$|^[0-9.:|/-]+$']
     tests:
@@ -491,7 +494,7 @@ redactions:
     description: The last field of a line of .pgpass, for the usual ports.
     keywords: [':5432:', ':*:']
     anchored: true
-    match: ':(?:[56]43[23]|\*):[\w*-]{1,63}:[\w*.@-]{1,63}:(?P<secret>[^\s"\\]{4,200}+)(?=\r?$|\\+[rn]|")'
+    match: ':(?:[56]43[23]|\*):[\w*-]{1,63}:[\w*.@-]{1,63}:(?P<secret>[^\s"\\]{4,}+)(?=\r?$|\\+[rn]|")'
     allow: [*placeholder, '^\*\W|:\*']
     tests:
       - {input: ['db.example.org:5432:shop:app:', 'swordfish'], keeps: 'shop:app:', drops: swordfish}
@@ -505,7 +508,7 @@ redactions:
       # Between the parts there may be line breaks, escaped or with line numbers.
       (?<= (?: machine[ \t][\w.:-]{1,100} | default ) (?:[\s0-9→]|\\[nrt]){1,30} login[ \t]\S{1,100} (?:[\s0-9→]|\\[nrt]){1,30} password[ \t]
          | machine[ \t][\w-]{1,60}\.[\w.:-]{1,100} (?:[\s0-9→]|\\[nrt]){1,30} password[ \t] )
-      [ \t]{0,8} (?P<secret>[^\s"'`\\]{4,400}+) (?![ ](?!login|machine|account|default|\#)\S)
+      [ \t]{0,8} (?P<secret>[^\s"'`\\]{4,}+) (?![ ](?!login|machine|account|default|\#)\S)
     allow: *placeholder
     tests:
       - {input: ['machine example.org login ci password ', 'swordfish'], keeps: login ci, drops: swordfish}

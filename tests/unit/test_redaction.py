@@ -1,6 +1,7 @@
 import base64
 import json
 import random
+import re
 import string
 import sysconfig
 from pathlib import Path
@@ -443,12 +444,42 @@ def test_a_word_that_was_defined_is_a_variable_and_any_other_a_password(engine):
     assert "swordfish" not in engine.redact("[client]\nuser = app\npassword = swordfish\n")
 
 
-@pytest.mark.parametrize("lead", ["Authorization: Bearer ", "the key sk-ant-api03-"])
-def test_a_token_of_any_length_is_redacted_to_its_end(engine, lead):
-    value = noise(40_000)
-    redacted = engine.redact(f"{lead}{value} was sent\n")
-    assert value[-20:] not in redacted
-    assert redacted.endswith("] was sent\n")
+PLACES = [
+    ("Authorization: Bearer ", " was sent"),
+    ('password = "', '"'),
+    ('{"body": "{\\"token\\": \\"', '\\"}"}'),
+    ('token = "', "…"),
+    ('mapsKey = "', '"'),
+    ("<password>", "</password>"),
+    ('{"value": "', '", "name": "DB_PASSWORD"}'),
+    ("x: ${DB_PASSWORD:-", "}"),
+    ("password:\n  ", ""),
+    ("secrets:\n  admin: ", ""),
+    ("The generated token for bob: ", " is new"),
+    ("| user | token |\n|--|--|\n| a | ", " |"),
+    ("Cookie: theme=dark; sid=", "; lang=en"),
+    ("index-url = https://aws:", "@example.org/simple"),
+    ("app:", "@tcp(db)/shop"),
+    ("GET /maps?key=", "&q=1"),
+    ("CREATE USER app IDENTIFIED BY '", "';"),
+    ("PASS=", " ./deploy.sh"),
+    ("db:5432:shop:app:", ""),
+    ("machine example.org login ci password ", ""),
+]
+
+
+@pytest.mark.parametrize("length", [300, 9000, 40_000])
+@pytest.mark.parametrize(("before", "after"), PLACES)
+def test_a_secret_of_any_length_is_redacted_to_its_end(engine, before, after, length):
+    value = noise(24) + noise(length, ALPHANUMERIC + "-_") + "xXxx" + noise(20)
+    redacted = engine.redact(f"{before}{value}{after}\n")
+    assert re.fullmatch(re.escape(before + MARKER) + r"[\w-]+\]" + re.escape(after) + "\n", redacted)
+
+
+def test_a_long_argument_is_redacted_by_its_name_unless_it_is_a_document(engine):
+    document = "The token is kept in a vault. " * 400
+    redacted = engine.context.redact.data({"api_key": noise(9000), "secret": document})
+    assert redacted == {"api_key": f"{MARKER}password]", "secret": document}
 
 
 @pytest.mark.parametrize("before", ["é" * 70_000, "✓ 通过 😀\n" * 9000])

@@ -1,7 +1,7 @@
 """Finds the value that belongs to a name, whatever wraps the two. Whether it is a secret is for the policy to say.
 
-All work for one name stays within a bounded distance of it. A value never takes in half of an escape, or a quote that
-ends a string around it, so JSON still parses without it.
+A value may have any length. The work stays linear, since what is read without a bound ends at a sign that the next name
+needs. A value never takes in half of an escape, or a quote that ends a string around it, so JSON still parses.
 """
 
 import re
@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _LEAD_CHARS = 200
-_STRING_CHARS = 8000
 _DEFINITION_CHARS = 2000
+_LONG = r"[\w+/.~%!#$*@^-]{200,}+=*+"
 _QUOTE = r"""(?:\\{7}|\\{3}|\\)?["'`]"""
 BREAK = r"(?:\r?\n|(?:\\+r)?\\+n)"
 # What tools put before a line: a time, a container's name, a path, a line number or a diff's sign.
@@ -32,7 +32,7 @@ _LINK = re.compile(
     (?: (?P<tight> = (?![=>]*+[ \t]|[=>]++["']) )
       | {_BLANKS} (?:{_TYPE})? (?P<equals> => | (?:\?\?|[:?]|\|\|)?=(?![=~]) | <- ) {_BLANKS} (?:{_TAG})?
       | [ ]? (?P<colon> :(?!:) ) (?:\*\*(?=[ ]))? {_BLANKS} (?:{_TAG})?
-      | (?P<element> (?:[ ][^<>\n]{{1,80}})? > (?:<!\[CDATA\[)? ) (?=(?P<content>[^\n"]{{1,200}}?)(?:\]\]>)?</)
+      | (?P<element> (?:[ ][^<>\n]{{1,80}})? > (?:<!\[CDATA\[)? ) (?=(?P<content>{_LONG}|[^\n"]{{1,200}}?)(?:\]\]>)?</)
       | (?P<comma> , {_SPACE} )
       | (?P<fallback> \)?[ ](?:\|\||\?\?|or)[ ] ) (?={_QUOTE})
       | (?P<option> [ ]--(?:body|value|secret-string)[ =] )
@@ -47,18 +47,18 @@ _STRING_BELOW = re.compile(rf"\(?{_NEXT_LINE}{_OPENS}(?![^\"'\n]{{0,80}}[\"']:)"
 _WRAPPED = re.compile(rf"(?:new )?[\w:.]{{1,40}}+\({_OPENS}")
 _CHANGED_TO = re.compile(rf" [-=]> (?P<quote>{_QUOTE})(?![\s,:\]}}])")
 _BLOCK = re.compile(rf"[|>][-+]?{_NEXT_LINE}")
-_ALONE_BELOW = re.compile(_NEXT_LINE + r"(?<=  )(?=[^\s\\]{8,200}+(?<![:,;{(\[])(?![^\r\n\\]))")
+_ALONE_BELOW = re.compile(_NEXT_LINE + r"(?<=  )(?=[^\s\\]{8,}+(?<![:,;{(\[])(?![^\r\n\\]))")
 _QUOTES = re.compile(r"""(?<!\\)(\\*+)(["'`])|\n""")
 _MAY_BE_CODE = re.compile(r"[\s,:;)\]}+.]")
-_WORD = re.compile(r"[^\s\0]{1,200}+(?![^\s\0])|[\w+/.~%-]++=*+")
-_ENCLOSED_WORD = re.compile(
-    r"""(?:[^\s\0"\\]|\\u\w{4}|\\/|(?:\\\\)++(?![nrt"\\])){1,200}+(?![^\s\0"\\])|[\w+/.~%-]++=*+"""
-)
-_CUT_OFF = re.compile(r"[\w+/=-]{8,200}+(?=…|\.\.\.|\r?$)", re.MULTILINE)
+_TOKEN = rf"{_LONG}|[\w+/.~%-]++=*+"
+_WORD = re.compile(rf"[^\s\0]{{1,200}}+(?![^\s\0])|{_TOKEN}")
+_ENCLOSED_WORD = re.compile(r"""(?:[^\s\0"\\]|\\u\w{4}|\\/|(?:\\\\)++(?![nrt"\\])){1,200}+(?![^\s\0"\\])|""" + _TOKEN)
+_CUT_OFF = re.compile(rf"{_LONG}|[\w+/=-]{{8,200}}+(?=…|\.\.\.|\r?$)", re.MULTILINE)
 _NUMBER = re.compile(r"[0-9]++(?=\s*[,}])")
 _NEXT_PAIR = re.compile(r"(?:[,;][A-Za-z][\w.-]+|(?:&|\\u0026)[a-z_]{3,})=|,[a-z]\w*:|</\w+>")
 _NEXT_PARAMETER = re.compile(r"&|\\u0026")
 _DEFAULT = re.compile(r"\$\{[\w.-]*?\w(?::[-=]?|=)(?!\?)(.+)\}")
+_LONG_DEFAULT = re.compile(rf"[-=]?({_LONG})")
 _LINE_END = re.compile(rf"""[ \t]*+(?:{BREAK}|\r|\Z|{_BAR}|(?<=[ \t])\#)|\\*+"|</""")
 _MORE_WORDS = re.compile(r"(?:[ ][A-Za-z0-9]{1,30}+){2,6}+(?=\r?\n|\Z)")
 _MARGIN = re.compile(rf"(?:.*(?:\\n|\": ?\\*+\"))?(?:{GUTTER})?")
@@ -144,10 +144,15 @@ def values(text: str, start: int, end: int) -> Iterator[Value]:
     yield from _linked(text, start, end)
     named = _NAMED.match(text[max(0, start - 24) : start][::-1])
     if (named or _OPENS_RECORD.match(text, end)) and (
-        field := _VALUE_FIELD.match(text, end)
-        or (named and _VALUE_FIELD_BEFORE.search(text, max(0, start - _LEAD_CHARS), start))
+        field := _VALUE_FIELD.match(text, end) or (named and text[start - 1] == '"' and _field_before(text, start))
     ):
         yield from _linked(text, *field.span("field"))
+
+
+def _field_before(text: str, start: int) -> re.Match[str] | None:
+    """A long value starts at the last quote that is out of reach."""
+    quote = text.rfind('"', 0, max(0, start - _LEAD_CHARS))
+    return _VALUE_FIELD_BEFORE.search(text, max(0, quote - _LEAD_CHARS), start)
 
 
 def _linked(text: str, start: int, end: int) -> Iterator[Value]:
@@ -184,6 +189,8 @@ def _unquoted(text: str, start: int, link: _Link) -> Iterator[Value]:
     elif is_squeezed and link.lead.endswith("${"):
         if default := _DEFAULT.match(text[start - 2 : link.end + _LEAD_CHARS].partition('"')[0].split()[0]):
             yield Value(start - 2 + default.start(1), start - 2 + default.end(1), "variable")
+        elif long := _LONG_DEFAULT.match(text, link.end):
+            yield Value(*long.span(1), "variable")
     elif not (is_squeezed and link.lead.endswith(":")):  # one part of an ARN or the like
         yield from _bare(text, link.end, link.form, link)
 
@@ -200,7 +207,7 @@ def _is_like(found: re.Match[str], quote: str) -> bool:
 
 def _string(text: str, opening: re.Match[str], form: str, is_open: bool, is_old: bool = True) -> Iterator[Value]:
     start, quote = opening.end(), opening["quote"]
-    for found in _QUOTES.finditer(text, start, start + _STRING_CHARS):
+    for found in _QUOTES.finditer(text, start):
         if _is_like(found, quote):
             yield _narrowed(text, Value(start, found.end() - len(quote), form))
             if is_old and (new := _CHANGED_TO.match(text, found.end())):

@@ -11,7 +11,6 @@ from stillroom.systems.redaction.search import Finding
 
 _MAX_DEPTH = 100
 _CONTEXT_CHARS = 8000
-"""A longer text is a document, which no name gives away."""
 
 
 class _Leaf(int):
@@ -46,9 +45,7 @@ class Structure:
 
     def found_in_context(self, leaves: list[Any], find: Callable[[str], list[Finding]]) -> dict[int, list[Finding]]:
         """By leaf. The whole is read as JSON, and each list of strings also as the command that it may be."""
-        texts = [
-            text if len(text := str(leaf)) <= _CONTEXT_CHARS and "\n" not in text.strip() else "" for leaf in leaves
-        ]
+        texts = ["" if _is_document(text) else text for text in map(str, leaves)]
         parts = [*_as_json(self._shape), *(part for words in self._word_lists for part in _as_command(words))]
         # A leaf with an escape in it has other positions than its text, so it goes whole.
         written = [
@@ -62,6 +59,11 @@ class Structure:
                     span = (max(0, start - starts[at]), end - starts[at]) if is_exact else (0, len(texts[leaf]))
                     by_leaf[int(leaf)].append(Finding(*span, kind))
         return {leaf: sorted(found) for leaf, found in by_leaf.items()}
+
+
+def _is_document(text: str) -> bool:
+    """No name gives away a document."""
+    return "\n" in text.strip() or (len(text) > _CONTEXT_CHARS and " " in text)
 
 
 def _may_be_secret(leaf: object) -> bool:

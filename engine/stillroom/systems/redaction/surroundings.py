@@ -20,7 +20,8 @@ _ROW_CHARS = 4000
 _IN_LINE = r"(?:[^\r\n\\]++|\\++[^nr\r\n\\])*+"
 _LINE = rf"(?P<line>(?P<gutter>{GUTTER})?(?P<row>(?P<indent>[ \t]*+){_IN_LINE}))"
 _REST, _OWN_LINE, _NEXT_LINE = re.compile(_IN_LINE), re.compile(_LINE), re.compile(BREAK + _LINE)
-_REST_OF_WORD = re.compile(rf"[\w+/=.-]{{0,{_ROW_CHARS}}}+")
+_REST_OF_WORD = re.compile(r"(?:[\w+/.-]*+=*+){2}")
+_IN_WORD = re.compile(r"[\w+/.-]")
 _MIXED = re.compile(r"[0-9]|[a-z][A-Z]")
 # Quotes, tags, and whatever an escape, an entity or a URL makes of a sign.
 _SIGNS = re.compile(
@@ -52,7 +53,9 @@ _FIELDS = re.compile(r"(?:\A|,)((?:'[^']*+'|[^',])*+)")
 
 def nearby(text: str, start: int, end: int) -> Iterator[tuple[Value, str]]:
     """Each long word that the name may announce, and what leads up to it: from the name, or else from a line feed."""
-    rest = text[end : _end(_REST_OF_WORD, text, _end(_REST, text, end, end + _REACH))]
+    reach = _end(_REST, text, end, end + _REACH)
+    # One long word may hold any number of names, and must not be read to its end for each.
+    rest = text[end : reach if _IN_WORD.match(text, end) else _end(_REST_OF_WORD, text, reach)]
     if len(rest) >= 8:
         yield from ((word, text[end : word.start]) for word in _words(rest, end))
     opens = _OPENS_BLOCK.fullmatch(rest)
@@ -92,7 +95,7 @@ def _line_of(text: str, position: int) -> re.Match[str]:
 
 
 def _lines_after(text: str, position: int) -> Iterator[re.Match[str]]:
-    while line := _NEXT_LINE.match(text, position, position + _ROW_CHARS):
+    while line := _NEXT_LINE.match(text, position):
         position = line.end()
         yield line
 

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stillroom import dialects
+from stillroom.errors import InputError
 from stillroom.hosts.gateway.bodies import Bodies
 from stillroom.hosts.gateway.replies import parsed
 
@@ -42,3 +44,18 @@ def test_the_messages_of_an_earlier_request_are_used_again():
     bodies, messages = Bodies(), [{"content": number} for number in range(12)]
     first, second = (bodies.parsed(json.dumps({"messages": messages[:end]}).encode()) for end in (10, 12))
     assert first["messages"][5] is second["messages"][5]
+
+
+def test_parsed_messages_are_assembled_like_a_callers_own(engine):
+    bodies, said = Bodies(), [{"role": ("user", "assistant")[at % 2], "content": f"word {at}"} for at in range(11)]
+    edited = [*said[:2], {"role": "user", "content": "another word"}, *said[3:]]
+    for messages in (said[:7], said[:9], said, edited):
+        given = bodies.parsed(json.dumps({"messages": messages}).encode())["messages"]
+        ours, theirs = (engine.assemble(each, session=name) for name, each in (("a", given), ("b", messages)))
+        assert (ours.messages, ours.tokens) == (messages, theirs.tokens)
+
+
+def test_what_is_no_message_is_refused_among_parsed_ones():
+    given = Bodies().parsed(b'{"messages":[{"role":"user","content":"a"},7]}')["messages"]
+    with pytest.raises(InputError, match="must be a mapping"):
+        dialects.plain(given)

@@ -1,7 +1,8 @@
 """Reads and writes the providers' message formats, one in each file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import chain, compress, repeat
+from operator import is_not
 from typing import Any
 
 from stillroom.dialects.anthropic import Anthropic
@@ -12,7 +13,7 @@ from stillroom.dialects.openclaw import OpenClaw
 from stillroom.dialects.responses import Responses
 from stillroom.dialects.tools import tool_body
 from stillroom.errors import InputError, message_list
-from stillroom.text.values import Json
+from stillroom.text.values import Json, Parsed
 
 __all__ = [
     "Dialect",
@@ -63,8 +64,9 @@ def plain(messages: Iterable[Any]) -> list[Json]:
     """The messages with the SDKs' objects as the dicts that the SDKs would send. Any other is the caller's own."""
     message_list(messages)
     given = list(messages)
-    if not _are_dicts(given):
-        given = list(map(_plain, given))
+    if _are_dicts(list(compress(given, map(is_not, map(type, given), repeat(Parsed))))):
+        return given
+    given = list(map(_plain, given))
     for kind in set(map(type, given)):
         if not issubclass(kind, Mapping):
             raise InputError(f"each message must be a mapping with a 'role', not {kind.__module__}.{kind.__name__}")

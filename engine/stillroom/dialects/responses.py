@@ -110,7 +110,7 @@ class Responses(Dialect):
 
 
 def _kind(source: Json) -> str:
-    if not (type(source) is dict or isinstance(source, Mapping)):
+    if not isinstance(source, dict | Mapping):
         raise InputError("each message must be a mapping with a 'role', or an item with a 'type'")
     if (kind := source.get("type")) in LANGCHAIN_TYPES:
         return "message"  # which is then refused for want of a role

@@ -24,7 +24,7 @@ from typing import Any, ClassVar, NamedTuple, Protocol
 from stillroom.engine import Engine
 from stillroom.errors import InputError, reason_of
 from stillroom.policy.live import LivePolicy
-from stillroom.text.values import Json
+from stillroom.text.values import Json, as_parsed
 from stillroom.version import __version__
 
 _THREADS, _LAST_ANSWER_SECONDS, _CONVERSATIONS_KEPT = 64, 30, 32
@@ -76,7 +76,7 @@ class Worker:
             last = _Answered()
         elif since["id"] != last.id:
             return {"error": "send the whole conversation", "forgotten": True}
-        given = [*last.given[: since["kept"]], *event["messages"]]
+        given = [*last.given[: since["kept"]], *map(as_parsed, event["messages"])]
         result = self._result({**request, "event": {**event, "messages": given}})
         returned = (result or {}).get("messages")
         with self._lock:

@@ -8,7 +8,7 @@ from secrets import token_hex
 from typing import Any, NamedTuple
 
 from stillroom.hosts.gateway.replies import parsed
-from stillroom.text.values import Json
+from stillroom.text.values import Json, as_parsed
 
 _OPENING = re.compile(r'"(messages|input)": ?\[[ \n\r\t]*')
 _COMMA = re.compile(r"[ \n\r\t]*,[ \n\r\t]*")
@@ -46,7 +46,7 @@ class Bodies:
         messages, beginnings = list(known.messages), [first + len(known.text)]
         while True:
             message, end = _decode(text, beginnings[-1])
-            messages.append(message)
+            messages.append(as_parsed(message))
             if not (comma := _COMMA.match(text, end)):
                 break
             beginnings.append(comma.end())

@@ -13,12 +13,12 @@ from stillroom.systems.capsule.authors import is_ours, own_words
 from stillroom.systems.history.entries import HistoryEntry, digest, fingerprint, written
 from stillroom.systems.history.namesakes import Namesakes
 from stillroom.systems.history.rounds import Exchange, Round
-from stillroom.text.values import Json
+from stillroom.text.values import Json, Parsed
 
 
 def _snapshot(value: Any) -> Any:
     """Shares the strings, so that comparing it with an unchanged message costs next to nothing."""
-    if type(value) is str:
+    if type(value) in (str, Parsed):
         return value
     if isinstance(value, Mapping):
         return {key: _snapshot(item) for key, item in value.items()}
@@ -50,7 +50,8 @@ class Transcript:
         """`messages` come without the leading system messages, which may change at any time."""
         same = min(len(messages), len(self._given))
         try:
-            for index in compress(count(), map(ne, messages, self._given)):
+            # In a tuple, a message that is the same object is not compared.
+            for index in compress(count(), map(ne, zip(messages), zip(self._given))):
                 if not self._refreshed(self.entries[index], messages[index]):
                     same = index
                     break

@@ -1,9 +1,11 @@
+import gc
 import json
 import re
 
 import pytest
 
 from stillroom.formats.json.runs import runs_in
+from stillroom.systems.results.facts import ToolResult
 
 LIMITS = """
     extends: [default]
@@ -154,3 +156,13 @@ def test_of_a_very_long_line_only_the_ends_and_what_is_notable_are_shown(limited
     assert result.error is None
     assert all(part in result.text for part in ("cell0,", "FATAL", "cell19999"))
     assert "cell5000," not in result.text
+
+
+def test_a_result_is_freed_without_waiting_for_the_collector(engine):
+    gc.collect()
+    gc.disable()
+    try:
+        assert engine.distill("step 1 failed\n" * 3000, tool="exec", exit_code=1, session="s").ref
+        assert not [each for each in gc.get_objects() if type(each) is ToolResult and each.text.startswith("step 1 f")]
+    finally:
+        gc.enable()

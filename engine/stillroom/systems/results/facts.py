@@ -19,12 +19,15 @@ _STRETCH_CHARS = 16_000
 _MARKER_BYTES = 60
 _CUT_TOKENS = 16  # more than cutting a text in two can add to its count
 
+Earlier = Callable[[bool], str | None]
+"""Takes whether the result is a file, and gives the rule that cut it before, if one did."""
+
 
 class ToolResult(Facts):
     """Each fact is worked out when a condition first asks for it."""
 
     def __init__(
-        self, text: str, call: Call, policy: Policy, tokens: int | None = None, seen: Callable[[], bool] = bool
+        self, text: str, call: Call, policy: Policy, tokens: int | None = None, earlier: Earlier = lambda _: None
     ) -> None:
         deadline = policy.deadline(len(text))
         self.sent, self.envelope = text, opened(text, policy.settings, deadline)
@@ -32,7 +35,7 @@ class ToolResult(Facts):
         if self.envelope:
             text, call = self.envelope.text, self.envelope.call(call, policy.settings, deadline)
         super().__init__(text, policy.settings, deadline)
-        self.call, self._policy, self._seen = call, policy, seen
+        self.call, self._policy, self._earlier = call, policy, earlier
         self._counted = self._at_least = 0
         if tokens is not None:
             self.tokens = tokens
@@ -78,7 +81,11 @@ class ToolResult(Facts):
 
     @cached_property
     def repeated(self) -> bool:  # type: ignore[override]
-        return self._seen()
+        return self.cut_by is not None if self.call.repeated is None else self.call.repeated
+
+    @cached_property
+    def cut_by(self) -> str | None:
+        return self._earlier(self.category == "file")
 
     @cached_property
     def host_cut(self) -> str:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from typing import Any, Literal
 
 from stillroom.calls.call import Call
@@ -72,13 +72,11 @@ class Results:
         work = None
         try:
             call = call.inner(policy.settings)
-            cut_by = cache(lambda: self.cuts.repeated(call, original, session, result.category == "file"))
-            seen = (lambda: cut_by() is not None) if call.repeated is None else partial(bool, call.repeated)
-            result = ToolResult(shown, call, policy, seen=seen)
+            result = ToolResult(shown, call, policy, earlier=partial(self.cuts.repeated, call, original, session))
             work = Distillation(result, policy, budget, self.redact, self._summarizer(policy, session), trace)
             is_large = work.is_needed()
             view, sent.rule = work.view(ref := ref_of(original)) if is_large else None, work.rule_id
-            blamed = cut_by() if is_large and result.repeated else self.cuts.narrowed(call, session)
+            blamed = result.cut_by if is_large and result.repeated else self.cuts.narrowed(call, session)
             if view:
                 self.cuts.put(view.text, original, ref, sent.rule or "", call, session)
                 sent.text, sent.ref, sent.tokens_out = view.text, ref, view.tokens

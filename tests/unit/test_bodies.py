@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from stillroom import dialects
+from stillroom.dialects.parsed import as_parsed, changed
 from stillroom.errors import InputError
 from stillroom.hosts.gateway.bodies import Bodies
 from stillroom.hosts.gateway.replies import parsed
@@ -59,3 +60,24 @@ def test_what_is_no_message_is_refused_among_parsed_ones():
     given = Bodies().parsed(b'{"messages":[{"role":"user","content":"a"},7]}')["messages"]
     with pytest.raises(InputError, match="must be a mapping"):
         dialects.plain(given)
+
+
+def test_a_parsed_message_is_checked_again_under_another_policy(engine, engine_with):
+    lax = engine_with("extends: [default]\nsettings: {redact: {enabled: false}}")
+    said = [{"role": "tool", "tool_call_id": "1", "content": "DB_PASSWORD=swordfish"}]
+    given = Bodies().parsed(json.dumps({"messages": said}).encode())["messages"]
+    assert lax.redact_messages(given) == said
+    for _ in range(2):
+        assert "swordfish" not in json.dumps(engine.redact_messages(given))
+
+
+def test_a_parsed_message_that_a_change_left_alone_is_not_tried_again():
+    messages, tried = [as_parsed({"n": 1}), as_parsed({"n": 2}), {"n": 3}], []
+
+    def change(message):
+        tried.append(message["n"])
+        return {"n": 0} if message["n"] == 2 else message
+
+    for key in "aab":
+        assert changed(messages, change, key) == [{"n": 1}, {"n": 0}, {"n": 3}]
+    assert tried == [1, 2, 3, 2, 3, 1, 2, 3]

@@ -10,10 +10,11 @@ from stillroom.dialects.dialect import Dialect, Name, has_block
 from stillroom.dialects.message import Message, Role, ToolCall, ToolOutput
 from stillroom.dialects.openai import OpenAI
 from stillroom.dialects.openclaw import OpenClaw
+from stillroom.dialects.parsed import Parsed
 from stillroom.dialects.responses import Responses
 from stillroom.dialects.tools import tool_body
 from stillroom.errors import InputError, message_list
-from stillroom.text.values import Json, Parsed
+from stillroom.text.values import Json
 
 __all__ = [
     "Dialect",

@@ -21,10 +21,11 @@ from concurrent.futures import ThreadPoolExecutor
 from threading import Lock, Timer
 from typing import Any, ClassVar, NamedTuple, Protocol
 
+from stillroom.dialects.parsed import as_parsed
 from stillroom.engine import Engine
 from stillroom.errors import InputError, reason_of
 from stillroom.policy.live import LivePolicy
-from stillroom.text.values import Json, as_parsed
+from stillroom.text.values import Json
 from stillroom.version import __version__
 
 _THREADS, _LAST_ANSWER_SECONDS, _CONVERSATIONS_KEPT = 64, 30, 32

@@ -2,10 +2,12 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
+from functools import partial
 from hashlib import blake2b
 from threading import Lock
 
 from stillroom.dialects import Dialect
+from stillroom.dialects.parsed import changed
 from stillroom.systems.context import Context
 from stillroom.text.values import Json
 
@@ -21,9 +23,10 @@ class Outputs:
         self._known, self._chars = OrderedDict[bytes, str](), 0
 
     def in_messages(self, messages: Sequence[Json], dialect: Dialect) -> list[Json]:
-        return [self._in_message(dialect.with_quoted(source, self.redacted), dialect) for source in messages]
+        return changed(messages, partial(self._in_message, dialect), key=(self, dialect))
 
-    def _in_message(self, source: Json, dialect: Dialect) -> Json:
+    def _in_message(self, dialect: Dialect, source: Json) -> Json:
+        source = dialect.with_quoted(source, self.redacted)
         texts = [output.text for output in dialect.read(source).outputs]
         redacted = list(map(self.redacted, texts))
         return source if redacted == texts else dialect.with_outputs(source, redacted)

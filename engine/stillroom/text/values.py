@@ -1,17 +1,9 @@
-"""JSON-like data, and the texts inside it."""
+"""The texts inside JSON-like data."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any
 
 Json = Mapping[str, Any]
-
-
-class Parsed(dict[str, Any]):
-    """A message that we parsed ourselves. It holds only JSON and nobody edits it, so it is never checked or copied."""
-
-
-def as_parsed(value: Any) -> Any:
-    return Parsed(value) if type(value) is dict else value
 
 
 def strings(value: object) -> Iterator[str]:

@@ -3,8 +3,10 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from stillroom.dialects import blocks
+from stillroom.dialects.parsed import changed
 from stillroom.engine import Engine
 from stillroom.errors import StoreError
 from stillroom.text.patterns import patterns
@@ -32,7 +34,7 @@ class Reminders:
         """The host may fold what the user typed during a turn into a tool's result, where it would be retired."""
         with suppress(StoreError):
             if known := self._sessions.get(session, _SAID):
-                return [_with_said_apart(message, known) for message in messages]
+                return changed(messages, partial(_with_said_apart, known=known), key=known)
         return messages
 
     def without_repeated(self, messages: Sequence[Json]) -> list[Json]:

@@ -7,8 +7,9 @@ from contextlib import suppress
 from secrets import token_hex
 from typing import Any, NamedTuple
 
+from stillroom.dialects.parsed import as_parsed
 from stillroom.hosts.gateway.replies import parsed
-from stillroom.text.values import Json, as_parsed
+from stillroom.text.values import Json
 
 _OPENING = re.compile(r'"(messages|input)": ?\[[ \n\r\t]*')
 _COMMA = re.compile(r"[ \n\r\t]*,[ \n\r\t]*")

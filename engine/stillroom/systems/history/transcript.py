@@ -7,13 +7,14 @@ from operator import ne
 from typing import Any
 
 from stillroom.dialects import Dialect, Message
+from stillroom.dialects.parsed import Parsed
 from stillroom.errors import InputError
 from stillroom.policy.model import Policy
 from stillroom.systems.capsule.authors import is_ours, own_words
 from stillroom.systems.history.entries import HistoryEntry, digest, fingerprint, written
 from stillroom.systems.history.namesakes import Namesakes
 from stillroom.systems.history.rounds import Exchange, Round
-from stillroom.text.values import Json, Parsed
+from stillroom.text.values import Json
 
 
 def _snapshot(value: Any) -> Any:

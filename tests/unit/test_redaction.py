@@ -444,7 +444,7 @@ def test_a_word_that_was_defined_is_a_variable_and_any_other_a_password(engine):
     assert "swordfish" not in engine.redact("[client]\nuser = app\npassword = swordfish\n")
 
 
-PLACES = [
+AROUND_LONG_SECRETS = [
     ("Authorization: Bearer ", " was sent"),
     ('password = "', '"'),
     ('{"body": "{\\"token\\": \\"', '\\"}"}'),
@@ -469,11 +469,28 @@ PLACES = [
 
 
 @pytest.mark.parametrize("length", [300, 9000, 40_000])
-@pytest.mark.parametrize(("before", "after"), PLACES)
+@pytest.mark.parametrize(("before", "after"), AROUND_LONG_SECRETS)
 def test_a_secret_of_any_length_is_redacted_to_its_end(engine, before, after, length):
     value = noise(24) + noise(length, ALPHANUMERIC + "-_") + "xXxx" + noise(20)
     redacted = engine.redact(f"{before}{value}{after}\n")
     assert re.fullmatch(re.escape(before + MARKER) + r"[\w-]+\]" + re.escape(after) + "\n", redacted)
+
+
+def numbered(text):
+    return "".join(f"{number:6}\t{line}" for number, line in enumerate(text.splitlines(keepends=True), 1))
+
+
+@pytest.mark.parametrize("wrapped", [str, json.dumps, numbered, lambda text: text.replace("\n", "\r\n")])
+def test_a_secret_column_of_a_postgresql_dump_is_redacted(engine, wrapped):
+    def dump(first, second):
+        users = f"1\tann\t{first}\t\\N\n2\tbob\t\\N\tnew\n3\t\t{second}\told\n"
+        orders = f"1\t{noise(24, seed=3)}\tpaid\n"
+        return wrapped(
+            f"COPY public.users (id, name, api_token, state) FROM stdin;\n{users}\\.\n\n"
+            f"COPY public.orders (id, code, state) FROM stdin;\n{orders}\\.\n"
+        )
+
+    assert engine.redact(dump(noise(24), noise(24, seed=1))) == dump(*[f"{MARKER}credential]"] * 2)
 
 
 def test_a_long_argument_is_redacted_by_its_name_unless_it_is_a_document(engine):

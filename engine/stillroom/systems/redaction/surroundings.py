@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from stillroom.systems.redaction.pairs import BREAK, GUTTER, Value
 
@@ -46,9 +46,11 @@ _HEADING = re.compile(r"""[ \\"`*]*+(?:[^\W\d][\w ./()-]{0,60}+|#)?[ \\"`*]*+"""
 _MAY_HEAD = re.compile(r"""[\\"`*]*+(?: ?[|│┃]|[\t;\r\n]|,(?! )|  |(?<=\\)[tnru]| ?\Z| \r?\n| \\)""")
 _OPENED = re.compile(r'\A.*": ?\\*+"')
 _CONTENT = re.compile(r"""(?: |\\*+["'`])*+([^\s"'`\\]++)(?: |\\*+["'`])*+""")
-_INSERT = re.compile(r"(?i)([\w`\"\\, ]{0,1000}+)\)\s*+values")
+_STATEMENT = re.compile(r"(?i)(?P<names>[\w`\"\\, ]{0,1000}+)\)\s*+(?:values|(?P<copy>from stdin;))")
+_END_OF_COPY = re.compile(r"(?i)\A(?:\\++\.|\Z)|from stdin;")
 _ROW = re.compile(r"(?:\s|\\+[nr]|,)*+\(((?:'[^'\n]*+'|[^'()\n]|\(\))*+)\)")
 _FIELDS = re.compile(r"(?:\A|,)((?:'[^']*+'|[^',])*+)")
+_COPIED_FIELDS = re.compile(r"(?:\A|\t|\\++t)((?:[^\t\\]|\\++[^t\t])*+)")
 
 
 def nearby(text: str, start: int, end: int) -> Iterator[tuple[Value, str]]:
@@ -110,17 +112,24 @@ class Columns:
         """Where that table ends. No line is read twice, however many names it holds."""
 
     def below(self, start: int, end: int) -> Iterator[Value]:
-        for cell in self._inserted(end) if _INSERT.match(self._text, end) else self._cells(start, end):
+        statement = _STATEMENT.match(self._text, end)
+        for cell in self._column_in(statement) if statement else self._cells(start, end):
             if (content := _CONTENT.fullmatch(self._text, *cell)) and not _JSON.fullmatch(content[1]):
                 yield Value(*content.span(1), "neighbour")
 
-    def _inserted(self, end: int) -> Iterator[Span]:
-        names: re.Match[str] = _INSERT.match(self._text, end)  # type: ignore[assignment]
-        position, from_end = names.end(), names[1].count(",") + 1
+    def _column_in(self, statement: re.Match[str]) -> Iterator[Span]:
+        from_end = statement["names"].count(",") + 1
+        rows = (self._copied if statement["copy"] else self._inserted)(statement.end())
+        return (row[-from_end] for row in rows if len(row) >= from_end)
+
+    def _inserted(self, position: int) -> Iterator[list[Span]]:
         while row := _ROW.match(self._text, position):
             position = row.end()
-            for field in list(_FIELDS.finditer(row[1]))[-from_end:][:1]:
-                yield row.start(1) + field.start(1), row.start(1) + field.end(1)
+            yield _split(_FIELDS, row[1], row.end(1))
+
+    def _copied(self, position: int) -> Iterator[list[Span]]:
+        lines = takewhile(lambda line: not _END_OF_COPY.search(line["row"]), _lines_after(self._text, position))
+        return (_split(_COPIED_FIELDS, line["line"], line.end()) for line in lines)
 
     def _cells(self, start: int, end: int) -> Iterator[Span]:
         if start >= self._read and _MAY_HEAD.match(self._text, end):

@@ -151,7 +151,8 @@ redactions:
                      | enabled|disabled|something|anything|whatever|unknown|missing|invalid|incorrect|expired|default|include|omit
                      | same-origin|inherit|read|write|text|changed|unchanged|encrypted|protected|filtered|sensitive ) )$
         | ^(?: \$\{\{ | \$\{[A-Za-z_][\w.]*(?:$|[ (]|:\?) | \$\((?:[a-z][a-z0-9_-]+(?:$|[ ])|<) | \{\{(?:$|[- .]|[\w.]+[ |}]) | <%= | ENC[\[(] | <(?:[A-Z]?[a-z]{3,}|[A-Z_]{4,})$
-             | (?:https?|op|vault|file):// | <[a-z]{3,}[|>] | &(?:lt|\#x3C); | arn: | npm: | workspace: | (?i:change[-_]?(?:me|it|this)) )
+             | (?:https?|op|vault|file):// | <[a-z]{3,}[|>] | &(?:lt|\#x3C); | arn: | npm: | workspace: | (?i:change[-_]?(?:me|it|this))
+             | (?:data:)?(?:image|font)/[\w+.-]+;base64, )
         | [$\#]\{[A-Za-z_][\w.]{2,}(?:[}(]|$) | \{\{[ ][\w.] | (?:\\+u(?!00)[0-9A-Fa-f]{4}){2} | ^\\+u\w{4}$ | \.\.\. | … | ••
         # Far into a long token, these come by chance.
         | (?: \*{3} | (?i:xxxx) ) (?<=^.{3,80})
@@ -443,7 +444,7 @@ redactions:
     anchored: true
     match: |-
       (?x) (?: (?<=^|[\s"→:+m]|\\n)(?:PASS|PW)= | (?:密[码碼]|パスワード|비밀번호|[Пп]ароль)["']?[ ]?[:：=][ ]? )
-      (?:\\*["'])? (?P<secret>[!\#-&(-\[\]-~]{8,}+)
+      (?:\\*["'])? (?P<secret>[\w+/.~%!\#$*@^-]{200,}+=*+|[!\#-&(-\[\]-~]{8,200}+)
     allow: [*placeholder, '^\$[({]|^[^A-Za-z]*$', *words, *about, *code, *expression]
     tests:
       - {input: ['PASS=', 'q7Lm2Xv9Rt4K', ' ./deploy.sh'], keeps: deploy.sh, drops: q7Lm}
@@ -483,7 +484,7 @@ redactions:
     anchored: true
     match: |-
       (?x) (?<![\w:=-]{40}) (?i:cookie) (?:[\\"'\]]{0,4}[ ]?:|[ ](?<=--cookie[ ])) [ \\"'\[]{0,6}
-      (?: [\w.%-]{1,80}+ = (?: (?<!(?i:domain|path)=) (?P<secret>[\w.~%+/:|!*=-]{16,}+) | [^;"'\\\n]*+ ) (?:;[ ]?)?+ ){1,60}+
+      (?: [\w.%-]{1,80}+ = (?: (?<!(?i:domain|path)=) (?P<secret>[\w.~%+/:|!*=-]{16,}+) | [^;"'\\\s]{200,}+ | [^;"'\\\n]{0,200}+ ) (?:;[ ]?)?+ ){1,60}+
     entropy: 3
     allow: [*placeholder, *words, *code, '^[^0-9]*$|^[0-9.:|/-]+$']
     tests:
@@ -494,7 +495,7 @@ redactions:
     description: The last field of a line of .pgpass, for the usual ports.
     keywords: [':5432:', ':*:']
     anchored: true
-    match: ':(?:[56]43[23]|\*):[\w*-]{1,63}:[\w*.@-]{1,63}:(?P<secret>[^\s"\\]{4,}+)(?=\r?$|\\+[rn]|")'
+    match: ':(?:[56]43[23]|\*):[\w*-]{1,63}:[\w*.@-]{1,63}:(?P<secret>[\w+/.~%=-]{200,}+|[^\s"\\]{4,200}+)(?=\r?$|\\+[rn]|")'
     allow: [*placeholder, '^\*\W|:\*']
     tests:
       - {input: ['db.example.org:5432:shop:app:', 'swordfish'], keeps: 'shop:app:', drops: swordfish}

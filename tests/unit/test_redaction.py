@@ -456,6 +456,7 @@ AROUND_LONG_SECRETS = [
     ("password:\n  ", ""),
     ("secrets:\n  admin: ", ""),
     ("The generated token for bob: ", " is new"),
+    ("新的token是 ", " です"),
     ("| user | token |\n|--|--|\n| a | ", " |"),
     ("Cookie: theme=dark; sid=", "; lang=en"),
     ("index-url = https://aws:", "@example.org/simple"),
@@ -483,7 +484,7 @@ def numbered(text):
 @pytest.mark.parametrize("wrapped", [str, json.dumps, numbered, lambda text: text.replace("\n", "\r\n")])
 def test_a_secret_column_of_a_postgresql_dump_is_redacted(engine, wrapped):
     def dump(first, second):
-        users = f"1\tann\t{first}\t\\N\n2\tbob\t\\N\tnew\n3\t\t{second}\told\n"
+        users = f"1\tann\t{first}\tC:\\\\temp\n2\tbob\t\\N\tHi\\n\n3\tHi\\n\\nBye\t{second}\told\n"
         orders = f"1\t{noise(24, seed=3)}\tpaid\n"
         return wrapped(
             f"COPY public.users (id, name, api_token, state) FROM stdin;\n{users}\\.\n\n"
@@ -497,6 +498,35 @@ def test_a_long_argument_is_redacted_by_its_name_unless_it_is_a_document(engine)
     document = "The token is kept in a vault. " * 400
     redacted = engine.context.redact.data({"api_key": noise(9000), "secret": document})
     assert redacted == {"api_key": f"{MARKER}password]", "secret": document}
+    assert engine.redact(text := json.dumps({"secret": document.upper()})) == text
+
+
+@pytest.mark.parametrize(
+    "place",
+    [
+        '{"value":"eu-west-1","name":"REGION"}\n{"value":"@","name":"DB_PASSWORD"}',
+        '{"value": "@", name: DB_PASSWORD}',
+        "Cookie: theme=dark " + "a " * 150 + "Set-Cookie: sid=@ " + "b " * 150,
+        "PASS=@,X=" + "y" * 200 + ",HOST=db.example.org",
+        "The generated token for bob: " + noise(202) + "==--" + noise(14) + "==--@==",
+        "INSERT INTO u (api_token, a, b) VALUES ('@', 'O\\'Brien', 'D\\'Arcy');",
+        json.dumps({"head": "COPY users (id, api_token) FROM stdin;\n1\t@"}),
+        "COPY users (id, api_token, age) FROM stdin;\n1\t\\N\t3\n2\t@",
+    ],
+    ids=range(8),
+)
+def test_what_stands_around_a_secret_does_not_hide_it(engine, place):
+    assert noise(24) not in engine.redact(place.replace("@", noise(24)))
+
+
+@pytest.mark.parametrize("place", ['<img alt="Login page" src="{}">', 'const passwordIcon = "{}";'])
+def test_an_embedded_image_is_no_secret(engine, place):
+    text = place.format(f"data:image/png;base64,{noise(20_000)}")
+    assert engine.redact(text) == text
+
+
+def test_a_very_long_word_near_a_name_is_judged_by_its_start(engine):
+    assert engine.redact(f"Screenshot after login: {noise(1_000_000)}\ndone").endswith("\ndone")
 
 
 @pytest.mark.parametrize("before", ["é" * 70_000, "✓ 通过 😀\n" * 9000])

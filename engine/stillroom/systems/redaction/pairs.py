@@ -74,7 +74,7 @@ _VALUE_FIELD = re.compile(
     (?P<field> (?<!\w)(?:value|default|content) | (?:Parameter|Option)?Value | (?<=<)string ) (?=[\\"' ]*+[:=>])""",
     re.VERBOSE,
 )
-_VALUE_FIELD_BEFORE = re.compile(r'\{\s*+\\*+"(?P<field>[Vv]alue)\\*+":(?!.*\},).*\Z', re.DOTALL)
+_VALUE_FIELD_BEFORE = re.compile(r'\{\s*+\\*+"(?P<field>[Vv]alue)\\*+":(?!.*\}(?:,|[^"{]*+\{))', re.DOTALL)
 
 
 class Value(NamedTuple):
@@ -144,14 +144,15 @@ def values(text: str, start: int, end: int) -> Iterator[Value]:
     yield from _linked(text, start, end)
     named = _NAMED.match(text[max(0, start - 24) : start][::-1])
     if (named or _OPENS_RECORD.match(text, end)) and (
-        field := _VALUE_FIELD.match(text, end) or (named and text[start - 1] == '"' and _field_before(text, start))
+        field := _VALUE_FIELD.match(text, end) or (named and _field_before(text, start))
     ):
         yield from _linked(text, *field.span("field"))
 
 
 def _field_before(text: str, start: int) -> re.Match[str] | None:
     """A long value starts at the last quote that is out of reach."""
-    quote = text.rfind('"', 0, max(0, start - _LEAD_CHARS))
+    reach = max(0, start - _LEAD_CHARS)
+    quote = text.rfind('"', 0, reach) if '"' in text[reach:start] else start
     return _VALUE_FIELD_BEFORE.search(text, max(0, quote - _LEAD_CHARS), start)
 
 

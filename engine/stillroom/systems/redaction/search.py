@@ -20,6 +20,8 @@ from stillroom.text.patterns import Deadline, Gate, Match, Pattern, framed, patt
 _BLOCK_CHARS = 2**16
 _KEYWORD_CHARS = 256  # blocks overlap by so much
 _MATCH_CHARS = 2**14  # or else, at every keyword, the library scans all the rest for a character that it needs
+_JUDGED_CHARS = 4000  # of a longer value, since an `allow` may take quadratic time
+_DOCUMENT_CHARS = 8000
 _NAME_CHARS = 100
 _NAME_LETTERS = ascii_letters + digits + "_./-"
 _REST_OF_NAME = re.compile(rf"[{_NAME_LETTERS}]{{0,{_NAME_CHARS}}}+")
@@ -33,6 +35,11 @@ class Finding(NamedTuple):
     start: int
     end: int
     kind: str
+
+
+def is_document(text: str) -> bool:
+    """No name gives one away."""
+    return len(text) > _DOCUMENT_CHARS and " " in text
 
 
 def entropy(value: str) -> float:
@@ -216,7 +223,7 @@ class Search:
         return [entry for wanted, entry in possible if wanted.search(words, deadline)]
 
     def _kind_of(self, value: str, form: str, between: str, entries: list[Entry], deadline: Deadline) -> str | None:
-        for entry in entries if value else ():
+        for entry in entries if value and not is_document(value) else ():
             if (
                 (form in entry["forms"] if "forms" in entry else form != "nearby")
                 and self._is_secret(value, entry, deadline, form)
@@ -230,6 +237,7 @@ class Search:
             lists = entry.get("allow"), entry.get("allow_in", {}).get(form), self._policy.settings["redact"]["allow"]
             # The shortest first, since it is the quickest to compile and to try.
             self._allowed[key] = patterns(sorted(dict.fromkeys(chain(*map(listed, lists))), key=len))
+        value = value[:_JUDGED_CHARS]
         for each in self._allowed[key]:
             if each.search(value, deadline):
                 return False

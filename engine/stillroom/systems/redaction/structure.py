@@ -7,10 +7,9 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import accumulate
 from typing import Any
 
-from stillroom.systems.redaction.search import Finding
+from stillroom.systems.redaction.search import Finding, is_document
 
 _MAX_DEPTH = 100
-_CONTEXT_CHARS = 8000
 
 
 class _Leaf(int):
@@ -45,7 +44,7 @@ class Structure:
 
     def found_in_context(self, leaves: list[Any], find: Callable[[str], list[Finding]]) -> dict[int, list[Finding]]:
         """By leaf. The whole is read as JSON, and each list of strings also as the command that it may be."""
-        texts = ["" if _is_document(text) else text for text in map(str, leaves)]
+        texts = ["" if is_document(text) or "\n" in text.strip() else text for text in map(str, leaves)]
         parts = [*_as_json(self._shape), *(part for words in self._word_lists for part in _as_command(words))]
         # A leaf with an escape in it has other positions than its text, so it goes whole.
         written = [
@@ -59,11 +58,6 @@ class Structure:
                     span = (max(0, start - starts[at]), end - starts[at]) if is_exact else (0, len(texts[leaf]))
                     by_leaf[int(leaf)].append(Finding(*span, kind))
         return {leaf: sorted(found) for leaf, found in by_leaf.items()}
-
-
-def _is_document(text: str) -> bool:
-    """No name gives away a document."""
-    return "\n" in text.strip() or (len(text) > _CONTEXT_CHARS and " " in text)
 
 
 def _may_be_secret(leaf: object) -> bool:

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import islice
 
 from stillroom.systems.redaction.pairs import BREAK, GUTTER, Value
 
@@ -20,8 +20,8 @@ _ROW_CHARS = 4000
 _IN_LINE = r"(?:[^\r\n\\]++|\\++[^nr\r\n\\])*+"
 _LINE = rf"(?P<line>(?P<gutter>{GUTTER})?(?P<row>(?P<indent>[ \t]*+){_IN_LINE}))"
 _REST, _OWN_LINE, _NEXT_LINE = re.compile(_IN_LINE), re.compile(_LINE), re.compile(BREAK + _LINE)
-_REST_OF_WORD = re.compile(r"(?:[\w+/.-]*+=*+){2}")
-_IN_WORD = re.compile(r"[\w+/.-]")
+_REST_OF_WORD = re.compile(r"(?:[\w+/.-]*+=*+){8}", re.ASCII)
+_IN_WORD = re.compile(r"[\w+/.-]", re.ASCII)
 _MIXED = re.compile(r"[0-9]|[a-z][A-Z]")
 # Quotes, tags, and whatever an escape, an entity or a URL makes of a sign.
 _SIGNS = re.compile(
@@ -47,10 +47,12 @@ _MAY_HEAD = re.compile(r"""[\\"`*]*+(?: ?[|│┃]|[\t;\r\n]|,(?! )|  |(?<=\\)[t
 _OPENED = re.compile(r'\A.*": ?\\*+"')
 _CONTENT = re.compile(r"""(?: |\\*+["'`])*+([^\s"'`\\]++)(?: |\\*+["'`])*+""")
 _STATEMENT = re.compile(r"(?i)(?P<names>[\w`\"\\, ]{0,1000}+)\)\s*+(?:values|(?P<copy>from stdin;))")
-_END_OF_COPY = re.compile(r"(?i)\A(?:\\++\.|\Z)|from stdin;")
+_END_OF_COPY = re.compile(r"(?i)\\\.\Z|from stdin;")
 _ROW = re.compile(r"(?:\s|\\+[nr]|,)*+\(((?:'[^'\n]*+'|[^'()\n]|\(\))*+)\)")
 _FIELDS = re.compile(r"(?:\A|,)((?:'[^']*+'|[^',])*+)")
-_COPIED_FIELDS = re.compile(r"(?:\A|\t|\\++t)((?:[^\t\\]|\\++[^t\t])*+)")
+# A row and its fields. A dump has escapes of its own, which end neither.
+_COPIED = re.compile(r"\r?\n([^\r\n]++)"), re.compile(r"(?:\A|\t)([^\t]*+)")
+_COPIED_IN_JSON = re.compile(r'(?:\\r)?\\n((?:[^\\"\n]|\\[^nr])++)'), re.compile(r"(?:\A|\\t)((?:[^\\]|\\[^t])*+)")
 
 
 def nearby(text: str, start: int, end: int) -> Iterator[tuple[Value, str]]:
@@ -118,18 +120,24 @@ class Columns:
                 yield Value(*content.span(1), "neighbour")
 
     def _column_in(self, statement: re.Match[str]) -> Iterator[Span]:
-        from_end = statement["names"].count(",") + 1
-        rows = (self._copied if statement["copy"] else self._inserted)(statement.end())
-        return (row[-from_end] for row in rows if len(row) >= from_end)
+        read = self._copied if statement["copy"] else self._inserted
+        return read(statement.end(), from_end=statement["names"].count(",") + 1)
 
-    def _inserted(self, position: int) -> Iterator[list[Span]]:
+    def _inserted(self, position: int, from_end: int) -> Iterator[Span]:
         while row := _ROW.match(self._text, position):
             position = row.end()
-            yield _split(_FIELDS, row[1], row.end(1))
+            yield from _split(_FIELDS, row[1], row.end(1))[-from_end:][:1]
 
-    def _copied(self, position: int) -> Iterator[list[Span]]:
-        lines = takewhile(lambda line: not _END_OF_COPY.search(line["row"]), _lines_after(self._text, position))
-        return (_split(_COPIED_FIELDS, line["line"], line.end()) for line in lines)
+    def _copied(self, position: int, from_end: int) -> Iterator[Span]:
+        """A row with other fields than the first is the last: the dump may be cut off."""
+        rows, fields = _COPIED_IN_JSON if self._text.startswith("\\", position) else _COPIED
+        width = 0
+        while (row := rows.match(self._text, position)) and not _END_OF_COPY.search(row[1]):
+            found = _split(fields, row[1], position := row.end())
+            width = width or len(found)
+            yield from found[width - from_end :][:1]
+            if len(found) != width:
+                return
 
     def _cells(self, start: int, end: int) -> Iterator[Span]:
         if start >= self._read and _MAY_HEAD.match(self._text, end):

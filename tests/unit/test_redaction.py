@@ -477,6 +477,13 @@ def test_a_secret_of_any_length_is_redacted_to_its_end(engine, before, after, le
     assert re.fullmatch(re.escape(before + MARKER) + r"[\w-]+\]" + re.escape(after) + "\n", redacted)
 
 
+def test_a_prefixed_key_of_any_length_is_redacted_to_its_end(engine):
+    value = noise(40_000)
+    redacted = engine.redact(f"the key sk-ant-api03-{value} was sent\n")
+    assert value[-20:] not in redacted
+    assert redacted.endswith("] was sent\n")
+
+
 def numbered(text):
     return "".join(f"{number:6}\t{line}" for number, line in enumerate(text.splitlines(keepends=True), 1))
 

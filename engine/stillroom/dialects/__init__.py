@@ -1,8 +1,7 @@
 """Reads and writes the providers' message formats, one in each file."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, compress, repeat
-from operator import is_not
+from itertools import chain, repeat
 from typing import Any
 
 from stillroom.dialects.anthropic import Anthropic
@@ -65,7 +64,7 @@ def plain(messages: Iterable[Any]) -> list[Json]:
     """The messages with the SDKs' objects as the dicts that the SDKs would send. Any other is the caller's own."""
     message_list(messages)
     given = list(messages)
-    if _are_dicts(list(compress(given, map(is_not, map(type, given), repeat(Parsed))))):
+    if _are_dicts([each for each in given if type(each) is not Parsed]):
         return given
     given = list(map(_plain, given))
     for kind in set(map(type, given)):

@@ -27,13 +27,8 @@ def warm_up(engine: Engine, call: Call, session: str) -> Iterator[object]:
             work = Distillation(result, policy, None, engine.redact)
             yield work.is_needed() and work.view("")
             steps += work.rule.program.steps if work.rule else []
-        for options in [
-            *settings["noise"],
-            *(step.options for step in steps),
-            *settings["host_cuts"],
-            settings["repeat"],
-        ]:
-            for source in strings(options):
-                with suppress(regex.error):  # not every option is a pattern
-                    yield pattern(source).compiled
+        options = [step.options for step in steps]
+        for source in strings([settings["noise"], options, settings["host_cuts"], settings["repeat"]]):
+            with suppress(regex.error):  # not every option is a pattern
+                yield pattern(source).compiled
         yield from engine.context.redact.warm()
